@@ -1,0 +1,1 @@
+"""Scrapy: sources, spiders, rate limits and the network guard."""

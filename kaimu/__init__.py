@@ -1,0 +1,1 @@
+"""Finds new places in Taiwan on the web before the maps have them."""

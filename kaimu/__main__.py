@@ -1,0 +1,3 @@
+from kaimu.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Finds Taiwanese addresses in text and parses them into parts."""

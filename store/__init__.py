@@ -1,0 +1,1 @@
+"""The database: frontier, quota, pages, evidence, places, import and export."""

@@ -1,0 +1,1 @@
+"""The jobs, run in one process or on Celery, and their schedule."""
