@@ -23,9 +23,10 @@ class RawPage:
 
 
 class LabelledField(NamedTuple):
-    """A line such as `電話：02-1234`, a table row or a definition; `value` follows the label."""
+    """A line such as `電話：02-1234`, a table row or a definition. The label stands at `start`."""
 
-    label: str
+    #: A key of `pipelines.taiwan.field_labels.FIELD_LABELS`.
+    kind: str
     start: int
     value: Span
 
@@ -43,6 +44,7 @@ class Page:
     published_time: time | None = None
     #: Each heading's span and level (1-6).
     headings: list[tuple[int, int, int]] = field(default_factory=list)
+    fields: list[LabelledField] = field(default_factory=list)
     #: Where each <footer>, <nav> and <aside> lies.
     furniture: list[Span] = field(default_factory=list)
     #: Map links, map embeds and tel: links, each with the offset at which it stands.

@@ -1,0 +1,1 @@
+"""Array forms of trained models, shared by the stages, and the code that fits them."""

@@ -1,0 +1,40 @@
+"""Reads places and dates from JSON-LD."""
+
+import html
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+ADDRESS_PARTS = ("addressRegion", "addressLocality", "streetAddress")
+
+
+def objects_in(script: str) -> Iterator[dict[str, Any]]:
+    """Every object in the script, outermost first; none if the JSON is broken."""
+    try:
+        pending = [orjson.loads(" ".join(script.split()))]
+    except orjson.JSONDecodeError:
+        return
+    for value in pending:
+        if isinstance(value, dict):
+            yield value
+            pending += value.values()
+        elif isinstance(value, list):
+            pending += value
+
+
+def place_line(thing: dict[str, Any]) -> str | None:
+    """`name<TAB>address`, for an object that has an address."""
+    address = thing.get("address")
+    if isinstance(address, list) and address:
+        address = address[0]
+    if isinstance(address, dict):
+        region, locality, street = (_text(address.get(part)) for part in ADDRESS_PARTS)
+        # Sites swap region and locality, and repeat either in the street.
+        areas = sorted(dict.fromkeys([region, locality]), key=lambda area: not area.endswith(("縣", "市")))
+        address = "".join(area for area in areas if area not in street) + street if street else None
+    return f"{_text(thing.get('name'))}\t{text}" if (text := _text(address)) else None
+
+
+def _text(value: object) -> str:
+    return " ".join(html.unescape(value).split()) if isinstance(value, str) else ""
