@@ -1,5 +1,9 @@
 from typing import NamedTuple
 
+from pipelines.taiwan.numerals import write_numeral
+
+_SECTION_NUMERALS = {str(number): write_numeral(number) for number in range(100)}
+
 
 class Address(NamedTuple):
     """An address in parts, spelled one way: 臺, half-width digits, and hyphens for 之."""
@@ -9,18 +13,66 @@ class Address(NamedTuple):
     village: str | None = None
     #: The road, or the rural place name that serves as one.
     road: str | None = None
+    #: Digits, or a name such as 上林.
     section: str | None = None
     lane: str | None = None
     alley: str | None = None
     number: str | None = None
+    #: `3`, `B1`, a range `1-3` or a list `1,2`.
     floor: str | None = None
     postcode: str | None = None
+    #: A named lane, estate or market off the road, such as 城隍巷.
+    locality: str | None = None
+    sub_alley: str | None = None
+    #: The unit on the floor: the 1 of 3樓之1.
+    unit: str | None = None
+    #: The further numbers of premises that span several doors.
+    other_numbers: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        units = ((self.section, "段"), (self.lane, "巷"), (self.alley, "弄"), (self.number, "號"))
-        parts = [self.county, self.district, self.road or self.village]
-        parts += [value + unit for value, unit in units if value]
-        return "".join(part for part in parts if part)
+        """The canonical address: the door, then the floor where one is stated."""
+        if not self.floor:
+            return self.door
+        storey = self.floor if self.floor[0] == "B" and self.floor[1:].isdigit() else f"{self.floor}樓"
+        return f"{self.door}{storey.replace(',', '、')}{f'之{self.unit}' if self.unit else ''}"
+
+    @property
+    def door(self) -> str:
+        """The key of one street door: the canonical address without its floor."""
+        return f"{self.county or ''}{self.district or ''}{self.street_door}"
+
+    @property
+    def street_door(self) -> str:
+        """The door without county and district, which pages often leave out."""
+        text = self.road or self.village or ""
+        if self.section:
+            text += f"{_SECTION_NUMERALS.get(self.section, self.section)}段"
+        # A numbered lane leads to a named alley, while a named lane or estate has numbered ways inside it.
+        named_alley = self.locality if self.locality and self.locality[-1] == "弄" else ""
+        if self.locality and not named_alley:
+            text += self.locality
+        if self.lane:
+            text += f"{self.lane}巷"
+        text += named_alley
+        if self.alley:
+            text += f"{self.alley}弄"
+        if self.sub_alley:
+            text += f"{self.sub_alley}衖"
+        return f"{text}{self.number}號" if self.number else text
+
+    @property
+    def road_number(self) -> int | None:
+        """How far along the road it is: a lane takes the number of the spot where it branches off."""
+        number = (self.lane or self.number or "").partition("-")[0].strip("臨特附ABCDEF")
+        return int(number) if number.isdecimal() else None
+
+    def may_be_same_door(self, other: "Address") -> bool:
+        """Whether the two agree on the door, and on county and district wherever both have them."""
+        return (
+            self.street_door == other.street_door
+            and (self.county == other.county or not (self.county and other.county))
+            and (self.district == other.district or not (self.district and other.district))
+        )
 
 
 class AddressMatch(NamedTuple):
@@ -30,3 +82,5 @@ class AddressMatch(NamedTuple):
     end: int
     text: str
     address: Address
+    #: The text begins at the road, so that any county or district is inferred.
+    bare: bool = False

@@ -1,0 +1,139 @@
+"""The compiled index of Taiwan's areas and roads.
+
+A set of districts is an `int` with one bit for each, so that narrowing an address down is a run of `&`.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from pipelines.addresses.records import Address
+from pipelines.addresses.spelling import fold
+from pipelines.model_files import load_model
+
+Districts = int
+MODEL = "addresses"
+HIGHEST_NUMBER = 65535
+_ROAD_ENDING = re.compile("[東西南北中一二三四五六大]?[路街道]")
+
+
+class Level(IntEnum):
+    VILLAGE = 0
+    DISTRICT = 1
+    COUNTY = 2
+
+
+class AreaName(NamedTuple):
+    districts: Districts
+    level: Level
+    #: Written without its 縣, 市 or 區, and so as likely to be part of some other name.
+    short: bool
+
+
+class Stretch(NamedTuple):
+    """One section of a road in one district, with the lowest and highest number on each side."""
+
+    district: int
+    section: int
+    even_from: int
+    even_to: int
+    odd_from: int
+    odd_to: int
+
+    def holds(self, number: int) -> bool:
+        return (
+            self.odd_from <= number <= self.odd_to if number % 2 else self.even_from <= number <= self.even_to
+        )
+
+
+def members(districts: Districts) -> Iterator[int]:
+    while districts:
+        lowest = districts & -districts
+        yield lowest.bit_length() - 1
+        districts ^= lowest
+
+
+class AddressIndex:
+    def __init__(self, models: Path | None) -> None:
+        model = load_model(models, MODEL)
+        header = model.header
+        self.districts: list[tuple[str, str]] = [(county, name) for county, name in header["districts"]]
+        self.everywhere: Districts = (1 << len(self.districts)) - 1
+        self.areas = {
+            name: AreaName(_as_set(districts), Level(level), short)
+            for name, (districts, level, short) in header["areas"].items()
+        }
+        self._area_names = AhoCorasick(list(self.areas), matchkind=MatchKind.LeftmostLongest)
+        self.postcodes = {code: _as_set(districts) for code, districts in header["postcodes"].items()}
+        self._villages: dict[str, list[int]] = header["villages"]
+        self.roads = dict(zip(header["roads"], range(len(header["roads"])), strict=True))
+        self._first_stretch = model.arrays["first_stretch"]
+        self._stretches = model.arrays["stretches"]
+        self.stretches = lru_cache(maxsize=len(self.roads))(self._read_stretches)
+        self.road_districts = lru_cache(maxsize=len(self.roads))(self._read_road_districts)
+        self.name = lru_cache(maxsize=4096)(self._name)
+
+    def village_districts(self, village: str) -> Districts:
+        return _as_set(self._villages.get(village, []))
+
+    def candidates(self, address: Address) -> Districts:
+        """The districts in which a parsed address can lie."""
+        area = self.everywhere
+        for name in (address.county, address.district):
+            if name and (stated := self.areas.get(fold(name))):
+                area &= stated.districts
+        return self.narrow(area, address.road, address.section, address.road_number)
+
+    def areas_named(self, text: str, short_districts: bool = False) -> dict[Level, Districts]:
+        """The counties and the districts that a text names, other than as part of a road's name."""
+        text = text.replace("台", "臺")
+        named = dict.fromkeys(Level, 0)
+        for _, start, end in self._area_names.find_matches_as_indexes(text):
+            districts, level, short = self.areas[text[start:end]]
+            if not short or (
+                (short_districts or level is Level.COUNTY) and not _ROAD_ENDING.match(text, end)
+            ):
+                named[level] |= districts
+        return named
+
+    def narrow(self, area: Districts, road: str | None, section: str | None, number: int | None) -> Districts:
+        """Those districts of the area in which the road has this section and number, as far as is known."""
+        if not road or area.bit_count() == 1:
+            return area
+        stretches = [stretch for stretch in self.stretches(road) if area >> stretch.district & 1]
+        wanted = int(section) if section and section.isdigit() else 0
+        in_section = [stretch for stretch in stretches if stretch.section == wanted]
+        if wanted and not in_section:
+            return area
+        with_number = [stretch for stretch in in_section if number and stretch.holds(number)]
+        return _as_set([stretch.district for stretch in with_number or in_section or stretches]) or area
+
+    def _name(self, districts: Districts) -> tuple[str | None, str | None]:
+        """The county and the district, each only if the set leaves no doubt of it."""
+        named = [self.districts[district] for district in members(districts)]
+        if len(named) == 1:
+            return named[0]
+        counties, names = {county for county, _ in named}, {name for _, name in named}
+        return counties.pop() if len(counties) == 1 else None, names.pop() if len(names) == 1 else None
+
+    def _read_stretches(self, road: str) -> list[Stretch]:
+        row = self.roads.get(road)
+        if row is None:
+            return []
+        rows = self._stretches[self._first_stretch[row] : self._first_stretch[row + 1]]
+        return list(map(Stretch._make, rows.tolist()))
+
+    def _read_road_districts(self, road: str) -> Districts:
+        return _as_set([stretch.district for stretch in self.stretches(road)])
+
+
+def _as_set(districts: list[int]) -> Districts:
+    found = 0
+    for district in districts:
+        found |= 1 << district
+    return found
