@@ -4,19 +4,19 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from pipelines.addresses.spelling import NUMERAL
+from pipelines.addresses.spelling import HAN, NUMERAL
 from pipelines.taiwan.numerals import CHINESE_NUMERALS, read_numeral
 
 # 一 and 至 stand in for a dash only between digits.
 _DASH = "(?:[-之~]{1,2}|(?<=[0-9])[一至_](?=[0-9]))"
-_NUMBER = f"{NUMERAL}(?:{_DASH}{NUMERAL}){{0,2}}"
-_AND = "[、,.及和與&+/‧· ]"
+_NUMBER = f"{NUMERAL}(?:(?:{_DASH}|附){NUMERAL}){{0,2}}"
+_AND = "[、,.;及和與&+‧· ]"
 _NEIGHBOURHOOD = f"(?:{NUMERAL}鄰)?"
-_DOOR_CHARACTERS = f"0123456789{CHINESE_NUMERALS}段巷弄衖鄰-之~至_、,.及和與&+/‧· 臨特附NOno#ABCDEF"
+_DOOR_CHARACTERS = f"0123456789{CHINESE_NUMERALS}段巷弄衖鄰-之~至_、,.;及和與&+‧· 臨特附第的NOno#ABCDEF"
 _DOOR = re.compile(
     f"(?<![0-9])(?:(?P<section>{NUMERAL})段,?)?{_NEIGHBOURHOOD}"
     f"(?:(?P<lane>{_NUMBER})巷,?)?(?:(?P<alley>{_NUMBER})弄,?)?(?:(?P<sub_alley>{NUMERAL})衖)?{_NEIGHBOURHOOD}"
-    f"(?:(?:[Nn][Oo]\\.?|[-#.])?(?P<number>[臨特附]?{_NUMBER}[A-F]?)(?P<others>(?:{_AND}{_NUMBER}){{0,8}})號)?$"
+    f"(?:(?:[Nn][Oo]\\.?|[-#.第的])?(?P<number>[臨特附A-F]?{_NUMBER}[A-F]?)(?P<others>(?:{_AND}{{1,2}}{_NUMBER}){{0,8}})號)?$"
 )
 
 _STOREY = f"(?:(?:[Bb]|地下) ?{NUMERAL}|[0-9]{{1,3}}|[{CHINESE_NUMERALS}]{{1,3}})"
@@ -29,10 +29,10 @@ _ENDS_HERE = f"(?![0-9{CHINESE_NUMERALS}:./]|-[0-9]{{3}}| ?[樓層Ff點時年月
 _AFTER_DOOR = re.compile(
     f"(?:(?: ?之 ?|-)(?P<sub_number>[0-9]{{1,3}}|[{CHINESE_NUMERALS}]{{1,3}})(?: ?號|{_ENDS_HERE}))?"
     f"(?P<others>(?: ?{_AND}? ?[0-9]{{1,4}}(?: ?[-之] ?[0-9]{{1,3}})? ?號(?!出口|攤|櫃|店|線)){{0,8}})"
-    f"(?:[ ,、之-]{{0,2}}(?P<bracket>\\()?(?:[A-Z][0-9]?[棟館] ?)?(?P<floor>{_FLOOR})"
+    f"(?:(?:, ?(?={_FLOOR}(?![{HAN}]))|[ 、之-]{{0,2}})(?P<bracket>\\()?(?:[A-Z][0-9]?[棟館] ?)?(?P<floor>{_FLOOR})"
     f"(?:(?: ?之 ?|-)(?P<unit>[0-9]{{1,3}}|[{CHINESE_NUMERALS}]{{1,3}}){_ENDS_HERE})?(?(bracket)\\)))?"
 )
-_NUMBERS = re.compile(_NUMBER)
+_NUMBERS = re.compile(f"[臨特附A-F]?{_NUMBER}[A-F]?")
 _DASHES = re.compile(_DASH)
 _NUMERALS = re.compile(NUMERAL)
 
@@ -92,14 +92,6 @@ def read_storey(folded: str) -> Storey:
 
 @lru_cache(maxsize=8192)
 def _read_numbers(text: str) -> tuple[str, ...]:
-    if _NUMBERS.fullmatch(text.strip("臨特附ABCDEF")):
-        number = _in_digits(text)
-        first, _, last = number.partition("-")
-        # 67-69號 is two neighbouring doors: sub-numbers seldom run as high as that.
-        is_range = (
-            first.isdigit() and last.isdigit() and int(first) > 20 and int(last) - int(first) in (2, 4, 6)
-        )
-        return (first, last) if is_range and "之" not in text else (number,)
     return tuple(map(_in_digits, _NUMBERS.findall(text)))
 
 

@@ -1,65 +1,50 @@
-"""Finds and parses Taiwanese addresses."""
+"""Finds Taiwanese addresses in text, and parses address fields."""
 
 import re
-from functools import lru_cache
 from pathlib import Path
 
-from pipelines.addresses.doors import Door, Storey, read_door, read_storey
+from pipelines.addresses.doors import Storey, read_storey
 from pipelines.addresses.grouping import AddressGroup, group_statements
-from pipelines.addresses.index import AddressIndex, Level
+from pipelines.addresses.index import AddressIndex
+from pipelines.addresses.lookalikes import is_address, numbers_something_else
+from pipelines.addresses.parser import AddressParser, Reading
 from pipelines.addresses.records import Address, AddressMatch
-from pipelines.addresses.spelling import fold, offset_before_squeezing, squeeze
-from pipelines.addresses.streets import ROAD_ENDINGS, Street, StreetReader
-from pipelines.taiwan.addresses import ABROAD, NOT_A_DOOR
+from pipelines.addresses.spelling import ROAD_ENDINGS, fold, offset_before_squeezing, squeeze
 from pipelines.taiwan.numerals import CHINESE_NUMERALS
 
+#: How much text is read on either side of a house number. This bound keeps the work linear.
 BEFORE, AFTER = 64, 40
-_LAST = f"[0-9０-９{CHINESE_NUMERALS}ㄧA-F]"
-_DOOR_SIGN = re.compile(f"號(?:(?<={_LAST}號)|(?<={_LAST}\\s號))")
-_NOT_A_DOOR = re.compile(f" ?(?:{NOT_A_DOOR})")
-_ABROAD = re.compile(ABROAD)
+LONGEST_FIELD = 200
+
+_LAST_OF_NUMBER = f"[0-9０-９{CHINESE_NUMERALS}ㄧA-FOＯ]"
+# Each begins with a literal, which `re` scans for far faster than for a class of characters.
+_NUMBER_SIGN = re.compile(rf"號(?:(?<={_LAST_OF_NUMBER}號)|(?<={_LAST_OF_NUMBER}\s號))")
+_UNSIGNED_NUMBER = re.compile(
+    r"址 ?[:：][^\n號:：]{2,30}?[路街段巷弄] ?(?:No\. ?)?\d{1,4}(?:[-之]\d{1,3})?(?= ?(?:[(（電營]|$|\n(?![\d號巷弄段之-])))"
+)
+_NUMBER_FIRST = re.compile(r"(?:[0-9]{1,2}, ?)?(?:[Nn][Oo]\. ?)?([0-9]{1,4}(?:[-之][0-9]{1,3})?) ?號$")
+_BRACKETS = re.compile(r"\([^()]*\)")
+_PART_ENDING = re.compile("[縣市區鄉鎮村里路街道段巷弄]")
+_TRAILING_NUMBER = re.compile(r"(?:No\.)?[0-9]{1,4}(?:[-之][0-9]{1,3})?$")
 
 
 class AddressFinder:
     def __init__(self, models: Path | None = None) -> None:
         self.index = AddressIndex(models)
-        self._read_street = lru_cache(maxsize=65536)(StreetReader(self.index).read)
+        self._parser = AddressParser(self.index)
 
     def find(self, text: str) -> list[AddressMatch]:
+        """Each statement of an address with a house number, in order and never overlapping."""
         matches: list[AddressMatch] = []
         taken = 0
-        for sign in _DOOR_SIGN.finditer(text.replace("号", "號")):
-            if sign.start() < taken:
-                continue
-            opening = max(sign.start() - BEFORE, taken)
-            before, after = fold(text[opening : sign.end()]), fold(text[sign.end() : sign.end() + AFTER])
-            if _NOT_A_DOOR.match(after):
-                continue
-            squeezed = squeeze(before)
-            door = read_door(squeezed)
-            street = self._read_street(squeezed[: door.start])
-            if not street or not door.numbers:
-                continue
-            if not street.area.levels and not (
-                street.road
-                and street.road.endswith(ROAD_ENDINGS)
-                and not _ABROAD.search(squeezed, street.area.start - 12, street.area.start)
-            ):
-                continue
-            storey = read_storey(after)
-            start, taken = (
-                opening + offset_before_squeezing(before, street.area.start),
-                sign.end() + storey.length,
-            )
-            matches.append(
-                AddressMatch(
-                    start,
-                    taken,
-                    text[start:taken],
-                    self._assemble(street, door, storey),
-                    not street.area.levels,
-                )
-            )
+        signed = text.replace("号", "號")
+        ends = [
+            found.end() for pattern in (_NUMBER_SIGN, _UNSIGNED_NUMBER) for found in pattern.finditer(signed)
+        ]
+        for end in sorted(ends):
+            if end > taken and (match := self._match_at(text, max(end - BEFORE, taken), end)):
+                matches.append(match)
+                taken = match.end
         return matches
 
     def find_grouped(self, text: str) -> list[AddressGroup]:
@@ -67,34 +52,78 @@ class AddressFinder:
         return group_statements(self.index, text, self.find(text))
 
     def parse(self, text: str) -> Address | None:
-        before, sign, after = squeeze(fold(text[:200])).partition("號")
-        door = read_door(before + sign)
-        street = self._read_street(before[: door.start])
-        return street and self._assemble(street, door, read_storey(after))
+        """Parse a field that is known to hold an address. It needs no house number."""
+        folded = fold(text[:LONGEST_FIELD])
+        found = self._read_numbered(folded)
+        if found and found[0].street.area.has_district and found[0].street.area.has_county:
+            return self._parser.assemble(*found)
+        plain = _BRACKETS.sub("", folded)
+        if plain != folded:
+            found = self._read_numbered(plain) or found
+        if found and found[0].street.area.start == 0:
+            return self._parser.assemble(*found)
+        leading = self._read_from_left(squeeze(plain))
+        if not found:
+            return self._parser.assemble(leading, Storey()) if leading else None
+        reading, storey = found
+        if leading and leading.street.area.has_district and not reading.street.area.has_county:
+            # A market or a plot number stands between the district and the door.
+            reading = reading._replace(street=reading.street._replace(area=leading.street.area))
+        return self._parser.assemble(reading, storey)
 
-    def _assemble(self, street: Street, door: Door, storey: Storey) -> Address:
-        section, lane = street.section or door.section, street.lane or door.lane
-        number = door.numbers[0] if door.numbers else None
-        if number and storey.sub_number:
-            number += f"-{storey.sub_number}"
-        along = (lane or number or "").partition("-")[0]
-        districts = self.index.narrow(
-            street.area.districts, street.road, section, int(along) if along.isdigit() else None
-        )
-        county, district = self.index.name(districts)
-        return Address(
-            county,
-            district,
-            street.area.village,
-            street.road,
-            section,
-            lane,
-            door.alley,
-            number,
-            storey.floor,
-            street.area.postcode,
-            street.locality,
-            door.sub_alley,
-            storey.unit,
-            door.numbers[1:] + storey.other_numbers,
-        )
+    def _match_at(self, text: str, opening: int, end: int) -> AddressMatch | None:
+        """The address whose house number ends at `end`, read no further left than `opening`."""
+        after = fold(text[end : end + AFTER])
+        if numbers_something_else(after):
+            return None
+        before = fold(text[opening:end])
+        squeezed = squeeze(before).removesuffix("號") + "號"
+        reading = self._parser.read(squeezed)
+        if reading and reading.door.numbers and is_address(reading, squeezed, after):
+            storey = read_storey(after)
+            start, length = offset_before_squeezing(before, reading.street.area.start), storey.length
+        elif found := self._read_number_first(before, after):
+            reading, storey, start, length = found
+        else:
+            return None
+        address = self._parser.assemble(reading, storey)
+        start, end = opening + start, end + length
+        return AddressMatch(start, end, text[start:end], address, bare=not reading.street.area.is_named)
+
+    def _read_number_first(self, before: str, after: str) -> tuple[Reading, Storey, int, int] | None:
+        """The reading, its floor, where it starts in `before` and how much of `after` it takes."""
+        number = _NUMBER_FIRST.search(before, max(len(before) - 20, 0))
+        storey = read_storey(after)
+        found = number and self._parser.read_number_first(f"{number[1]}號", after[storey.length :])
+        return (found[0], storey, number.start(), storey.length + found[1]) if number and found else None
+
+    def _read_numbered(self, folded: str) -> tuple[Reading, Storey] | None:
+        for sign in _NUMBER_SIGN.finditer(folded):
+            before, after = folded[: sign.end()], folded[sign.end() :]
+            reading = self._parser.read(squeeze(before))
+            if reading and reading.door.numbers:
+                return reading, read_storey(after)
+            if found := self._read_number_first(before, after):
+                return found[:2]
+        return None
+
+    def _read_from_left(self, squeezed: str) -> Reading | None:
+        """Read from the left for as long as each further part adds to the same address."""
+        best, best_end = None, 0
+        for part in _PART_ENDING.finditer(squeezed):
+            reading = self._parser.read(squeezed[: part.end()])
+            if reading and _adds_to(best, reading):
+                best, best_end = reading, part.end()
+        if best and best.street.road and (number := _TRAILING_NUMBER.match(squeezed, best_end)):
+            best = self._parser.read(f"{squeezed[: number.end()]}號") or best
+        return best
+
+
+def _adds_to(earlier: Reading | None, later: Reading) -> bool:
+    street = later.street
+    if street.road and not street.known and not street.road.endswith(ROAD_ENDINGS):
+        return False
+    if not earlier:
+        return True
+    same_road = earlier.street.road in (None, street.road) or not earlier.street.known
+    return same_road and street.area.start <= earlier.street.area.start

@@ -1,10 +1,13 @@
 """Gathers a page's statements of one address, and completes it from the rest of the page."""
 
 from collections.abc import Sequence
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
-from pipelines.addresses.index import AddressIndex, Districts, Level
+from pipelines.addresses.index import AddressIndex, Districts, Form, Level
 from pipelines.addresses.records import Address, AddressMatch
+from pipelines.taiwan.addresses import WIDER_SENSES
 
 
 class AddressGroup(NamedTuple):
@@ -12,6 +15,9 @@ class AddressGroup(NamedTuple):
     statements: list[AddressMatch]
     #: The fullest statement, its `address` completed from the others and from the page.
     fullest: AddressMatch
+
+
+from pipelines.taiwan.addresses import WIDER_SENSES
 
 
 def group_statements(index: AddressIndex, text: str, matches: Sequence[AddressMatch]) -> list[AddressGroup]:
@@ -59,31 +65,43 @@ def _merged(statements: list[AddressMatch]) -> Address:
 
 
 class _PageAreas:
-    """The counties and districts that a page names, read only if an address needs them."""
-
     def __init__(self, index: AddressIndex, text: str) -> None:
         self._index = index
         self._text = text
-        self._named: list[Districts] | None = None
 
     def complete(self, match: AddressMatch, address: Address) -> Address:
         if address.county and address.district and not match.bare:
             return address
-        index = self._index
-        if self._named is None:
-            title = self._text.partition("\n")[0]
-            in_title, anywhere = index.areas_named(title, short_districts=True), index.areas_named(self._text)
-            self._named = [
-                in_title[Level.COUNTY],
-                anywhere[Level.COUNTY],
-                in_title[Level.DISTRICT],
-                anywhere[Level.DISTRICT],
-            ]
-        districts = index.candidates(address)
-        if match.bare and self._named[0] and not any(districts & named for named in self._named):
+        districts = self._index.candidates(address)
+        title_counties = self._evidence[0]
+        if match.bare and title_counties and not any(districts & named for named in self._evidence):
             # The road may be new, or its name misread: the page is about somewhere else.
             return address._replace(county=None, district=None)
-        for named in self._named:
+        for named in self._evidence:
             districts = districts & named or districts
-        county, district = index.name(districts)
+        county, district = self._index.name(districts)
         return address._replace(county=county, district=district)
+
+    @cached_property
+    def _evidence(self) -> list[Districts]:
+        """The areas that the page names, the most telling first. Most pages never need them read."""
+        index = self._index
+        title, page = index.areas_named(self._text.partition("\n")[0]), index.areas_named(self._text)
+        # Outside the title, 中山 and 大同 are seldom districts.
+        official = {name for name in page if index.areas[name].form is Form.OFFICIAL}
+        return [
+            self._union(_widened(title), Level.COUNTY),
+            self._union(_widened(page), Level.COUNTY),
+            self._union(title, Level.DISTRICT),
+            self._union(official, Level.DISTRICT),
+            self._union(title, Level.COUNTY),
+            self._union(page, Level.COUNTY),
+        ]
+
+    def _union(self, names: set[str], level: Level) -> Districts:
+        areas = map(self._index.areas.__getitem__, names)
+        return reduce(or_, (area.districts for area in areas if area.level is level), 0)
+
+
+def _widened(names: set[str]) -> set[str]:
+    return names | {wider for name, wider in WIDER_SENSES.items() if name in names}

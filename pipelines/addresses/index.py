@@ -19,20 +19,26 @@ from pipelines.model_files import load_model
 Districts = int
 MODEL = "addresses"
 HIGHEST_NUMBER = 65535
-_ROAD_ENDING = re.compile("[東西南北中一二三四五六大]?[路街道]")
+_PART_OF_ANOTHER_NAME = re.compile("(?<![縣市區鄉鎮])[東西南北中一二三四五六大]?[路街道]|場")
 
 
 class Level(IntEnum):
-    VILLAGE = 0
     DISTRICT = 1
     COUNTY = 2
+
+
+class Form(IntEnum):
+    OFFICIAL = 0
+    #: With the wrong ending or a wrong character: 板橋鄉, 滿洲鄉.
+    MISSPELT = 1
+    #: Without its 縣, 市 or 區, and so as likely to be part of some other name.
+    SHORT = 2
 
 
 class AreaName(NamedTuple):
     districts: Districts
     level: Level
-    #: Written without its 縣, 市 or 區, and so as likely to be part of some other name.
-    short: bool
+    form: Form
 
 
 class Stretch(NamedTuple):
@@ -65,10 +71,13 @@ class AddressIndex:
         self.districts: list[tuple[str, str]] = [(county, name) for county, name in header["districts"]]
         self.everywhere: Districts = (1 << len(self.districts)) - 1
         self.areas = {
-            name: AreaName(_as_set(districts), Level(level), short)
-            for name, (districts, level, short) in header["areas"].items()
+            name: AreaName(_as_set(districts), Level(level), Form(form))
+            for name, (districts, level, form) in header["areas"].items()
         }
-        self._area_names = AhoCorasick(list(self.areas), matchkind=MatchKind.LeftmostLongest)
+        self._area_names = AhoCorasick(
+            [name for name, area in self.areas.items() if area.form is not Form.MISSPELT],
+            matchkind=MatchKind.LeftmostLongest,
+        )
         self.postcodes = {code: _as_set(districts) for code, districts in header["postcodes"].items()}
         self._villages: dict[str, list[int]] = header["villages"]
         self.roads = dict(zip(header["roads"], range(len(header["roads"])), strict=True))
@@ -77,9 +86,7 @@ class AddressIndex:
         self.stretches = lru_cache(maxsize=len(self.roads))(self._read_stretches)
         self.road_districts = lru_cache(maxsize=len(self.roads))(self._read_road_districts)
         self.name = lru_cache(maxsize=4096)(self._name)
-
-    def village_districts(self, village: str) -> Districts:
-        return _as_set(self._villages.get(village, []))
+        self.village_districts = lru_cache(maxsize=len(self._villages))(self._read_village_districts)
 
     def candidates(self, address: Address) -> Districts:
         """The districts in which a parsed address can lie."""
@@ -89,17 +96,14 @@ class AddressIndex:
                 area &= stated.districts
         return self.narrow(area, address.road, address.section, address.road_number)
 
-    def areas_named(self, text: str, short_districts: bool = False) -> dict[Level, Districts]:
-        """The counties and the districts that a text names, other than as part of a road's name."""
+    def areas_named(self, text: str) -> set[str]:
+        """The names of counties and districts in a text, other than those inside a road's name."""
         text = text.replace("台", "臺")
-        named = dict.fromkeys(Level, 0)
-        for _, start, end in self._area_names.find_matches_as_indexes(text):
-            districts, level, short = self.areas[text[start:end]]
-            if not short or (
-                (short_districts or level is Level.COUNTY) and not _ROAD_ENDING.match(text, end)
-            ):
-                named[level] |= districts
-        return named
+        return {
+            text[start:end]
+            for _, start, end in self._area_names.find_matches_as_indexes(text)
+            if not _PART_OF_ANOTHER_NAME.match(text, end)
+        }
 
     def narrow(self, area: Districts, road: str | None, section: str | None, number: int | None) -> Districts:
         """Those districts of the area in which the road has this section and number, as far as is known."""
@@ -120,6 +124,9 @@ class AddressIndex:
             return named[0]
         counties, names = {county for county, _ in named}, {name for _, name in named}
         return counties.pop() if len(counties) == 1 else None, names.pop() if len(names) == 1 else None
+
+    def _read_village_districts(self, village: str) -> Districts:
+        return _as_set(self._villages.get(village, []))
 
     def _read_stretches(self, road: str) -> list[Stretch]:
         row = self.roads.get(road)

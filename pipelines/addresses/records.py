@@ -1,8 +1,17 @@
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.taiwan.numerals import write_numeral
 
 _SECTION_NUMERALS = {str(number): write_numeral(number) for number in range(100)}
+
+
+@lru_cache(maxsize=8192)
+def leading_number(number: str | None) -> int | None:
+    """The 12 of 12-3, 臨12 or 12A."""
+    digits = re.search("[0-9]+", number or "")
+    return int(digits[0]) if digits else None
 
 
 class Address(NamedTuple):
@@ -42,18 +51,21 @@ class Address(NamedTuple):
         return f"{self.county or ''}{self.district or ''}{self.street_door}"
 
     @property
-    def street_door(self) -> str:
-        """The door without county and district, which pages often leave out."""
+    def way(self) -> str:
+        """What the lane or house is numbered along: the road with its section, and any named lane."""
         text = self.road or self.village or ""
         if self.section:
             text += f"{_SECTION_NUMERALS.get(self.section, self.section)}段"
-        # A numbered lane leads to a named alley, while a named lane or estate has numbered ways inside it.
-        named_alley = self.locality if self.locality and self.locality[-1] == "弄" else ""
-        if self.locality and not named_alley:
-            text += self.locality
+        return text + self.locality if self.locality and self.locality[-1] != "弄" else text
+
+    @property
+    def street_door(self) -> str:
+        """The door without county and district, which pages often leave out."""
+        text = self.way
         if self.lane:
             text += f"{self.lane}巷"
-        text += named_alley
+        if self.locality and self.locality[-1] == "弄":
+            text += self.locality
         if self.alley:
             text += f"{self.alley}弄"
         if self.sub_alley:
@@ -63,8 +75,7 @@ class Address(NamedTuple):
     @property
     def road_number(self) -> int | None:
         """How far along the road it is: a lane takes the number of the spot where it branches off."""
-        number = (self.lane or self.number or "").partition("-")[0].strip("臨特附ABCDEF")
-        return int(number) if number.isdecimal() else None
+        return None if self.locality else leading_number(self.lane or self.number)
 
     def may_be_same_door(self, other: "Address") -> bool:
         """Whether the two agree on the door, and on county and district wherever both have them."""

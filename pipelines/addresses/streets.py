@@ -4,52 +4,33 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipelines.addresses.index import AddressIndex, Districts, Level
-from pipelines.addresses.spelling import HAN, NUMERAL, spell_ordinals
-from pipelines.taiwan.addresses import LOCALITY_ENDINGS, NOT_A_ROAD, PROSE
-from pipelines.taiwan.numerals import CHINESE_NUMERALS, read_numeral
+from pipelines.addresses.areas import Area, AreaReader
+from pipelines.addresses.index import AddressIndex, Districts
+from pipelines.addresses.spelling import (
+    HAN,
+    NUMERAL,
+    ROAD_ENDINGS,
+    SEPARATORS,
+    is_name,
+    respellings,
+    spell_ordinals,
+    split_off_road,
+)
 
 LONGEST_ROAD = 8
-LONGEST_STREET = 18
-ROAD_ENDINGS = ("路", "街", "道")
-_SEPARATORS = ",、/-.·|"
-_DIGITS = "0123456789"
+#: The most that can stand between an area and a house number, or between an area and its road.
+LONGEST_STREET, LONGEST_ASIDE = 18, 10
 
-_OFF_ROAD = re.compile(
-    f"(?<=[路街道])(?:(?P<section>{NUMERAL}|[{HAN}]{{1,3}}?)段)?(?:(?P<lane>{NUMERAL})巷(?=.+弄))?"
-    f"(?P<locality>(?:(?![路街區鄉鎮里])[{HAN}0-9]){{1,7}}(?:{LOCALITY_ENDINGS}))?$"
-)
 _AREA_ENDING = re.compile("[縣市區鄉鎮村里鄰]")
-_NAME = re.compile(f"[{HAN}?■□](?:[{HAN}?■□]|[0-9]{{1,3}}(?=[路街巷弄村])){{0,9}}")
-_NEIGHBOURHOOD = re.compile(f"第?{NUMERAL}鄰$")
-_POSTCODE = re.compile(r"(?<![0-9])\(?([0-9]{3}(?:-?[0-9]{2,3})?)\)?(?:臺灣省?)?$")
-_PROSE = re.compile(PROSE)
-_NOT_A_ROAD = re.compile(NOT_A_ROAD)
-
-
-class Area(NamedTuple):
-    start: int
-    districts: Districts
-    #: The levels at which the text names it.
-    levels: frozenset[Level] = frozenset()
-    village: str | None = None
-    postcode: str | None = None
+_ASIDE = re.compile(f"(?:[{HAN}A-Za-z,、()]|{NUMERAL}鄰)*")
+_LONE_ROAD = re.compile(f"(?<![{HAN}])[{HAN}]{{2,4}}(?:[路街]|大道)$")
 
 
 class Street(NamedTuple):
     area: Area
     road: str | None = None
-    #: Whether the index has the road, in any district.
+    #: Whether the index has the road in that area.
     known: bool = False
-    section: str | None = None
-    lane: str | None = None
-    locality: str | None = None
-
-
-class _RoadEnd(NamedTuple):
-    """A place where the road's name may end, with what follows it."""
-
-    end: int
     section: str | None = None
     lane: str | None = None
     locality: str | None = None
@@ -58,136 +39,121 @@ class _RoadEnd(NamedTuple):
 class StreetReader:
     def __init__(self, index: AddressIndex) -> None:
         self._index = index
+        self._read_area = AreaReader(index).read
 
     def read(self, text: str) -> Street | None:
         """Read the area and road that end the squeezed text, whatever comes before them."""
-        ends = _road_ends(text)
-        known = None
-        for street in self._known_streets(text, ends):
-            if not known or street.area.start < known.area.start:
-                known = street
-            if Level.DISTRICT in street.area.levels:
-                return street
-        if known and known.area.levels - {Level.VILLAGE}:
+        known = self._known_street(text)
+        if known and known.area.has_district:
             return known
-        return self._street_after_area(text, ends, known) or known
+        if not (known and known.area.has_county):
+            street = self._street_after_area(text, known) or known or self._lone_road(text)
+        else:
+            street = known
+        if street and (not street.road or text.endswith(("村", "里"))):
+            street = self._with_road_before_area(text, street)
+        if street and not street.area.has_district:
+            street = self._with_area_further_left(text, street)
+        return street
 
-    def _known_streets(self, text: str, ends: list[_RoadEnd]) -> Iterator[Street]:
-        roads = self._index.roads
-        for end, section, lane, locality in ends:
+    def _known_street(self, text: str) -> Street | None:
+        """The road of the index that, with the area before it, explains most of the text."""
+        index, best = self._index, None
+        for end, section, lane, locality in split_off_road(text):
             has_digits = text[end - 2 : end - 1].isdigit()
             for start in range(max(end - LONGEST_ROAD, 0), end - 1):
                 road = spell_ordinals(text[start:end]) if has_digits else text[start:end]
-                if road in roads:
-                    area = self.read_area(text[:start], self._index.road_districts(road))
-                    if area.levels or not self._index.village_districts(road):
-                        yield Street(area, road, True, section, lane, locality)
+                if road not in index.roads or (road[-1] in "村里" and index.village_districts(road)):
+                    continue
+                districts = index.road_districts(road)
+                area = self._read_area(text[:start], districts)
+                if area.start == start and start and text[start - 1].isalpha() and road[-1] not in "路街道巷":
+                    continue  # A hamlet's name is often the end of some other word.
+                street = Street(area, road, bool(districts & area.districts), section, lane, locality)
+                if area.has_district and street.known:
+                    return street
+                if not best or (area.start, not street.known) < (best.area.start, not best.known):
+                    best = street
+        return best
 
-    def _street_after_area(self, text: str, ends: list[_RoadEnd], known: Street | None) -> Street | None:
+    def _street_after_area(self, text: str, known: Street | None) -> Street | None:
         """Take what follows the last area name as a road that the index lacks, or as no road at all."""
-        for ending in reversed(list(_AREA_ENDING.finditer(text, max(len(text) - LONGEST_STREET, 0)))):
-            area = self.read_area(text[: ending.end()], 0)
-            name = text[ending.end() :].lstrip(_SEPARATORS)
-            if not area.levels or (name and area.levels == {Level.VILLAGE}):
-                continue
+        for area, area_end in self._areas_leftwards(text, LONGEST_STREET, 0):
+            name = text[area_end:].lstrip(SEPARATORS)
             if not name:
-                return Street(area)
-            end, section, lane, locality = ends[0] if ends[0].end > ending.end() + 1 else ends[-1]
-            road = text[len(text) - len(name) : end]
-            if known and known.road and self._index.road_districts(known.road) & area.districts:
-                # Something stands between the area and one of its roads: 的, a station, an industrial park.
-                between = text[ending.end() : known.area.start]
-                if known.road.endswith(ROAD_ENDINGS) and (len(between) > 1 or not _is_name(between)):
-                    return known._replace(area=area)
-            if _is_name(road):
-                return Street(area, spell_ordinals(road), False, section, lane, locality)
+                return self._hamlet_of_village(area)
+            if known and (known.area.start < area_end or self._follows_aside(text[area_end:], known, area)):
+                return known
+            end, section, lane, locality = split_off_road(name)[0]
+            if is_name(name[:end]):
+                road, is_known = self._respell(spell_ordinals(name[:end]), area.districts)
+                return Street(area, road, is_known, section, lane, locality)
         return None
 
-    def read_area(self, text: str, road_districts: Districts) -> Area:
-        """Read the county, district, village and postcode that end the text."""
-        index = self._index
-        start = len(text)
-        village = postcode = None
-        named: list[Districts] = []
-        hints: list[Districts] = []
-        levels: set[Level] = set()
-        while text := text.rstrip(_SEPARATORS):
-            if text[-1] == "鄰" and (neighbourhood := _NEIGHBOURHOOD.search(text, len(text) - 5)):
-                text = text[: neighbourhood.start()]
-            elif text[-1] in "0123456789)灣省" and (code := _POSTCODE.search(text, len(text) - 12)):
-                if postcode or code[1][:3] not in index.postcodes:
-                    break
-                postcode, text = code[1].replace("-", ""), text[: code.start()]
-                hints.append(index.postcodes[postcode[:3]])
-            elif Level.COUNTY in levels:
-                break
-            elif name := self._area_name(text, named, levels, road_districts):
-                text = text[: -len(name)]
-                start = len(text)
-                named.append(index.areas[name].districts)
-                levels.add(index.areas[name].level)
-            elif not village and (village := self._village(text, road_districts)):
-                text = text[: -len(village)]
-                start = len(text)
-                hints.append(index.village_districts(village))
-                levels.add(Level.VILLAGE)
-            else:
-                break
-        districts = index.everywhere
-        # Where names disagree, as in 臺北市板橋區, believe one that has the road, and the narrower one first.
-        for stated in sorted(named, key=lambda stated: not stated & road_districts):
-            districts = districts & stated or districts
-        for hint in hints:
-            if named or hint & (road_districts or hint):
-                districts = districts & hint or districts
-        if postcode and not districts & index.postcodes[postcode[:3]]:
-            postcode = None
-        return Area(start, districts, frozenset(levels), village, postcode)
+    def _follows_aside(self, text: str, known: Street, area: Area) -> bool:
+        """Whether a road of the area stands after 的, a station or an industrial park, and not in a new name."""
+        road = known.road or ""
+        if not road.endswith(ROAD_ENDINGS) or not self._index.road_districts(road) & area.districts:
+            return False
+        aside = text.rpartition(road)[0]
+        return len(aside) != 1 or aside in "縣市區鄉鎮" or not is_name(aside)
 
-    def _area_name(
-        self, text: str, named: list[Districts], levels: set[Level], road_districts: Districts
-    ) -> str | None:
-        areas = self._index.areas
-        for name in (text[-6:], text[-4:], text[-3:], text[-2:]):
-            if area := areas.get(name):
-                if not area.short:
-                    return name
-                if area.level not in levels and area.districts & (named[-1] if named else road_districts):
-                    return name
-        return None
+    def _respell(self, road: str, districts: Districts) -> tuple[str, bool]:
+        """Mend a slip such as 峨嵋街 for 峨眉街 or 都蘭路 for 都蘭, where that gives a road of the area."""
+        for name in (*respellings(road), road.removesuffix("路")):
+            if self._index.road_districts(name) & districts:
+                return name, True
+        return road, False
 
-    def _village(self, text: str, road_districts: Districts) -> str | None:
-        if text[-1] not in "村里":
+    def _hamlet_of_village(self, area: Area) -> Street:
+        """Writers shorten 菁寮里菁寮 to 菁寮里."""
+        hamlet = (area.village or "")[:-1]
+        is_known = area.has_district and self._index.road_districts(hamlet) & area.districts
+        return Street(area, hamlet, known=True) if is_known else Street(area)
+
+    def _lone_road(self, text: str) -> Street | None:
+        end, section, lane, locality = split_off_road(text)[0]
+        found = _LONE_ROAD.search(text, max(end - LONGEST_ROAD, 0), end)
+        if not found or not is_name(found[0]):
             return None
-        for name in (text[-4:], text[-3:]):
-            districts = self._index.village_districts(name)
-            if districts & (road_districts or districts):
-                return name
-        # Villages are renamed and merged all the time, so any name will do straight after a district.
-        for length in (3, 4, 2):
-            before = text[:-length].rstrip(_DIGITS)
-            if (before[-3:] in self._index.areas or before[-2:] in self._index.areas) and before[
-                -1
-            ] in "縣市區鄉鎮":
-                is_estate = text.endswith("新村") and length == 4
-                return None if is_estate or not _is_name(text[-length:]) else text[-length:]
-        return None
+        return Street(Area(found.start(), self._index.everywhere), found[0], False, section, lane, locality)
+
+    def _with_road_before_area(self, text: str, street: Street) -> Street:
+        """Read 竹林路中興里 and 南華一街蘆竹區, in which a part of the area has strayed behind the road."""
+        area = street.area
+        before = self._known_street(text[: area.start].rstrip(SEPARATORS))
+        if not before or not before.road or not before.road.endswith(ROAD_ENDINGS):
+            return street
+        if not before.area.has_district and not self._index.road_districts(before.road) & area.districts:
+            return street
+        return before._replace(area=_combine(before.area, area), known=True)
+
+    def _with_area_further_left(self, text: str, street: Street) -> Street:
+        """Reach past a misspelt or informal name, as in 瑞芳區九份崇文里, to an area that fits the rest."""
+        start = street.area.start
+        road_districts = self._index.road_districts(street.road or "") if street.known else 0
+        expected = street.area.districts & road_districts or street.area.districts
+        reach = 1 if street.area.has_county else LONGEST_ASIDE
+        for area, area_end in self._areas_leftwards(text[:start], reach, road_districts):
+            if area.is_named and area.districts & expected and _ASIDE.fullmatch(text, area_end, start):
+                return street._replace(area=_combine(area, street.area))
+        return street
+
+    def _areas_leftwards(
+        self, text: str, reach: int, road_districts: Districts
+    ) -> Iterator[tuple[Area, int]]:
+        for ending in reversed(list(_AREA_ENDING.finditer(text, max(len(text) - reach, 0)))):
+            area = self._read_area(text[: ending.end()], road_districts)
+            if area.is_named or area.village:
+                yield area, ending.end()
 
 
-def _road_ends(text: str) -> list[_RoadEnd]:
-    """The road ends the text, or comes before a named section, lane or estate."""
-    whole = _RoadEnd(len(text))
-    found = (
-        None if text.endswith(ROAD_ENDINGS) else _OFF_ROAD.search(text, max(len(text) - LONGEST_STREET, 0))
+def _combine(first: Area, second: Area) -> Area:
+    return Area(
+        first.start,
+        first.districts & second.districts or first.districts,
+        first.has_county or second.has_county,
+        first.has_district or second.has_district,
+        second.village or first.village,
+        first.postcode or second.postcode,
     )
-    if not found:
-        return [whole]
-    section, lane, locality = found.groups()
-    if section and not section.strip(_DIGITS + CHINESE_NUMERALS):
-        section = str(read_numeral(section))
-    lane = lane and str(read_numeral(lane))
-    return [_RoadEnd(found.start(), section, lane, locality and spell_ordinals(locality)), whole]
-
-
-def _is_name(text: str) -> bool:
-    return bool(_NAME.fullmatch(text)) and not _PROSE.search(text) and not _NOT_A_ROAD.search(text)

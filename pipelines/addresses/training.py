@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from pipelines.addresses.gazetteer import read_table, split_road
-from pipelines.addresses.index import HIGHEST_NUMBER, MODEL, Level
-from pipelines.addresses.spelling import fold
+from pipelines.addresses.index import HIGHEST_NUMBER, MODEL, Form, Level
+from pipelines.addresses.spelling import fold, respellings
 from pipelines.model_files import save_model
 from pipelines.taiwan.addresses import COUNTY_ABBREVIATIONS
 
@@ -46,7 +47,7 @@ def train(data: Path, out: Path) -> dict[str, float]:
     return {"districts": len(ids), "villages": len(villages), "roads": len(names)}
 
 
-def _area_names(data: Path, ids: DistrictIds) -> dict[str, tuple[list[int], Level, bool]]:
+def _area_names(data: Path, ids: DistrictIds) -> dict[str, tuple[list[int], Level, Form]]:
     """Every way to write a county or district. Where two clash, the more official reading stands."""
     counties, districts, former, misspelt, short_counties, short_districts = (
         defaultdict[str, list[int]](list) for _ in range(6)
@@ -57,8 +58,8 @@ def _area_names(data: Path, ids: DistrictIds) -> dict[str, tuple[list[int], Leve
         districts[fold(district)].append(position)
         if stem := fold(district[:-1]) if len(district) > 2 else "":
             short_districts[stem].append(position)
-            for ending in "區鄉鎮市":
-                misspelt[stem + ending].append(position)
+            for spelling, ending in product(respellings(stem), "區鄉鎮市"):
+                misspelt[spelling + ending].append(position)
         else:
             # Read from the right, 臺中西區 would otherwise end in 臺南's 中西區.
             districts[county[:-1] + district].append(position)
@@ -69,21 +70,20 @@ def _area_names(data: Path, ids: DistrictIds) -> dict[str, tuple[list[int], Leve
             former[row["old_county"] + row["old_district"]].append(ids[row["county"], row["district"]])
         else:
             former[row["old_district"]].append(ids[row["county"], row["district"]])
-    short_counties |= {name: counties[county] for name, county in COUNTY_ABBREVIATIONS.items()}
     misspelt_counties = {stem + ending: found for stem, found in short_counties.items() for ending in "縣市"}
-    names: dict[str, tuple[list[int], Level, bool]] = {}
-    for table, level, short in (
-        (counties, Level.COUNTY, False),
-        (districts, Level.DISTRICT, False),
-        (former, Level.DISTRICT, False),
-        (misspelt, Level.DISTRICT, False),
-        (misspelt_counties, Level.COUNTY, False),
-        (short_counties, Level.COUNTY, True),
-        (short_districts, Level.DISTRICT, True),
+    short_counties |= {name: counties[county] for name, county in COUNTY_ABBREVIATIONS.items()}
+    names: dict[str, tuple[list[int], Level, Form]] = {}
+    for table, level, form in (
+        (counties, Level.COUNTY, Form.OFFICIAL),
+        (districts, Level.DISTRICT, Form.OFFICIAL),
+        (former, Level.DISTRICT, Form.OFFICIAL),
+        (misspelt, Level.DISTRICT, Form.MISSPELT),
+        (misspelt_counties, Level.COUNTY, Form.MISSPELT),
+        (short_counties, Level.COUNTY, Form.SHORT),
+        (short_districts, Level.DISTRICT, Form.SHORT),
     ):
         for name, found in table.items():
-            if not name.endswith(("市市", "縣市", "市縣", "縣縣")) or table is not misspelt_counties:
-                names.setdefault(name, (found, level, short))
+            names.setdefault(name, (found, level, form))
     return names
 
 

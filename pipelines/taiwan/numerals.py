@@ -6,6 +6,7 @@ DIGITS = "〇一二三四五六七八九"
 _VALUES = {digit: value for value, digit in enumerate(DIGITS)} | {"零": 0, "○": 0, "兩": 2, "壹": 1}
 _UNITS = {"十": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
 CHINESE_NUMERALS = "".join([*_VALUES, *_UNITS])
+_VALUES["O"] = 0
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,44 @@
+"""Tells an address in running text from an exit, a bus route, a shop's name or an address abroad."""
+
+import re
+
+from pipelines.addresses.parser import Reading
+from pipelines.addresses.spelling import HAN, ROAD_ENDINGS
+from pipelines.taiwan.addresses import ABROAD, ADDRESS_LABELS, NEVER_A_DOOR, SELDOM_A_DOOR
+
+#: How far to the left of an address a label or a foreign city counts.
+_REACH = 16
+_NEVER_A_DOOR = re.compile(f" ?(?:{NEVER_A_DOOR})")
+_SELDOM_A_DOOR = re.compile(f" ?(?:{SELDOM_A_DOOR})")
+_LABEL = re.compile(rf"(?:{ADDRESS_LABELS})\W{{0,3}}(?:臺灣)?[0-9]{{0,6}}$")
+_BEGINS_ABROAD = re.compile(ABROAD)
+_ABROAD = re.compile(f"(?:(?:{ABROAD})(?:[市縣府都区][{HAN}]{{0,9}})?|省[{HAN}]{{2,4}}市[{HAN}]{{0,9}})$")
+
+
+def numbers_something_else(after: str) -> bool:
+    return _NEVER_A_DOOR.match(after) is not None
+
+
+def is_address(reading: Reading, before: str, after: str) -> bool:
+    """The less of it the index confirms, the more its surroundings must. `before` ends with the 號."""
+    street, door = reading
+    area, road = street.area, street.road or ""
+    on_road = road.endswith((*ROAD_ENDINGS, "巷"))
+    if on_road and area.has_county and area.has_district:
+        return True
+    reach = max(area.start - _REACH, 0)
+    if not area.has_county and _ABROAD.search(before, reach, area.start):
+        return False
+    if not street.known and not area.is_named and _BEGINS_ABROAD.match(road):
+        return False
+    if _LABEL.search(before, reach, area.start):
+        return bool(road or area.has_district or area.village)
+    if not door.lane and _SELDOM_A_DOOR.match(after):
+        return False
+    if area.has_district and (area.village or (area.has_county and "." not in before[area.start :])):
+        return True
+    if area.is_named or area.village:
+        return street.known if not on_road else street.known or area.is_named
+    if street.known:
+        return on_road and len(road) > 2
+    return before[area.start - 1 : area.start] == "(" and after.startswith(")")
