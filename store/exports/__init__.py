@@ -1,0 +1,1 @@
+"""The public tables, and the files that they are written to."""

@@ -1,0 +1,88 @@
+"""Which places a reader wants, and the day from which their novelty is judged."""
+
+import difflib
+from collections.abc import Collection
+from datetime import date, datetime, time, timedelta
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+
+from pipelines.errors import KaimuError
+from pipelines.pages.dates import TAIWAN, parse_moment
+from pipelines.taiwan.regions import REGION_CODES, county_named
+
+STATUSES = ("opening_soon", "open", "closed", "moved")
+NOVELTIES = ("newly_opened", "missing", "known")
+WINDOW_DAYS = 90
+
+
+def today_in_taiwan() -> date:
+    return datetime.now(TAIWAN).date()
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), TAIWAN)
+
+
+class PlaceFilter(BaseModel):
+    """A place must meet every condition that is set. Days are Taiwan's."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    counties: tuple[str, ...] = ()
+    statuses: tuple[str, ...] = ()
+    novelty: tuple[str, ...] = ()
+    #: Leave out the places that are in the base map.
+    new: bool = False
+    min_confidence: float | None = Field(None, ge=0, le=1)
+    opened_since: date | None = None
+    found_since: date | None = None
+    changed_since: date | None = None
+    as_of: date = Field(default_factory=today_in_taiwan)
+    window_days: int = Field(WINDOW_DAYS, ge=0, le=36500)
+
+    @classmethod
+    def checked(cls, **values: Any) -> Self:
+        """From what a user typed. Values that are None count as not given."""
+        try:
+            return cls(**{name: value for name, value in values.items() if value is not None})
+        except ValidationError as error:
+            faults = (
+                f"{str(fault['loc'][0]).replace('_', ' ')}: {fault['msg'].removeprefix('Value error, ')}"
+                for fault in error.errors()
+            )
+            raise KaimuError("; ".join(faults)) from None
+
+    @property
+    def window_start(self) -> date:
+        return self.as_of - timedelta(days=self.window_days)
+
+    @field_validator("counties", "statuses", "novelty", mode="before")
+    @classmethod
+    def _split_at_commas(cls, given: str | Collection[str]) -> list[str]:
+        joined = given if isinstance(given, str) else ",".join(given)
+        return [word.strip() for word in joined.replace("，", ",").split(",") if word.strip()]
+
+    @field_validator("counties")
+    @classmethod
+    def _spell_counties(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(county_named(name) or _one_of(name.replace("台", "臺"), REGION_CODES) for name in names)
+
+    @field_validator("statuses", "novelty")
+    @classmethod
+    def _spell_words(cls, words: tuple[str, ...], field: ValidationInfo) -> tuple[str, ...]:
+        valid = STATUSES if field.field_name == "statuses" else NOVELTIES
+        return tuple(_one_of(word.lower().replace("-", "_"), valid) for word in words)
+
+    @field_validator("opened_since", "found_since", "changed_since", "as_of", mode="before")
+    @classmethod
+    def _read_day(cls, given: object) -> date:
+        if moment := parse_moment(str(given).strip()):
+            return moment[0]
+        raise ValueError(f"cannot read {given} as a day; write the year first, as in 2026-10-05")
+
+
+def _one_of(word: str, valid: Collection[str]) -> str:
+    if word in valid:
+        return word
+    raise ValueError(f"there is no {word}; did you mean {difflib.get_close_matches(word, valid, 1, 0)[0]}?")
