@@ -19,8 +19,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from pipelines.errors import KaimuError
-from store.migrations import revisions
 from store.errors import explain
+from store.migrations import revisions
 from store.schema.base import storable
 
 SQLITE_BUSY_SECONDS = 120

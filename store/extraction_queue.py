@@ -8,15 +8,16 @@ page that kills its worker leaves no one to count afterwards; one that uses them
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import takewhile
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Update, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Update, exists, func, select, update
 
 from pipelines.records import RawPage
 from store.pages import load_bodies
 from store.schema.work import page_bodies, pages
 
 MAX_ATTEMPTS = 4
+MAX_BATCH_BYTES = 16_000_000
 WORKER_LOST = "its worker died or ran out of time while mining it"
 
 _is_waiting = pages.c.state == "waiting"
@@ -29,6 +30,8 @@ class LeasedPage:
     fetched_at: datetime
     run_id: int | None
     attempts: int
+    #: This same body has been mined already, by other models.
+    mined_before: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,37 +47,30 @@ def lease_pages(
     connection: Connection, owner: str, limit: int, now: datetime, duration: timedelta
 ) -> list[LeasedPage]:
     """Take the pages that have been due longest. One that has failed before comes alone."""
-    due = connection.execute(
-        select(
-            pages.c.id,
-            pages.c.attempts,
-            pages.c.url,
-            pages.c.content_type,
-            pages.c.fetched_at,
-            pages.c.run_id,
-        )
-        .where(_is_waiting, pages.c.due_at <= now, pages.c.attempts < MAX_ATTEMPTS)
-        .order_by(pages.c.due_at)
-        .limit(limit)
-        .with_for_update(skip_locked=True, key_share=True)
-    ).all()
-    taken = list(takewhile(lambda row: row.attempts == 0, due)) or due[:1]
+    due = select(pages).where(_is_waiting, pages.c.due_at <= now, pages.c.attempts < MAX_ATTEMPTS)
+    due = due.order_by(pages.c.due_at).limit(limit).with_for_update(skip_locked=True, key_share=True)
+    taken = _batch_of(connection.execute(due).all())
     if not taken:
         return []
     page_ids = [row.id for row in taken]
     lease = {"lease_owner": owner, "due_at": now + duration, "attempts": pages.c.attempts + 1}
     connection.execute(update(pages).where(pages.c.id.in_(page_ids)).values(**lease, reason=WORKER_LOST))
     bodies = load_bodies(connection, page_ids)
-    return [
-        LeasedPage(
-            row.id,
-            RawPage(row.url, bodies[row.id], row.content_type),
-            row.fetched_at,
-            row.run_id,
-            row.attempts + 1,
-        )
-        for row in taken
-    ]
+    return [_leased(row, bodies[row.id]) for row in taken]
+
+
+def _batch_of(due: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
+    size = 0
+    for position, row in enumerate(due):
+        size += row.body_size
+        if row.attempts or size > MAX_BATCH_BYTES:
+            return due[: position or 1]
+    return due
+
+
+def _leased(row: Row[Any], body: bytes) -> LeasedPage:
+    raw = RawPage(row.url, body, row.content_type)
+    return LeasedPage(row.id, raw, row.fetched_at, row.run_id, row.attempts + 1, row.mined_at is not None)
 
 
 def finish_pages(
@@ -140,3 +136,16 @@ def _requeue(connection: Connection, now: datetime, *where: ColumnElement[bool])
 
 def count_waiting(connection: Connection) -> int:
     return connection.execute(select(func.count()).where(_is_waiting)).scalar_one()
+
+
+def oldest_waiting(connection: Connection) -> datetime | None:
+    return connection.scalar(select(func.min(pages.c.queued_at)).where(_is_waiting))
+
+
+def count_due(connection: Connection, now: datetime) -> int:
+    """The waiting pages that no worker holds and that are not backing off."""
+    return connection.execute(select(func.count()).where(_is_waiting, pages.c.due_at <= now)).scalar_one()
+
+
+def count_set_aside(connection: Connection) -> int:
+    return connection.execute(select(func.count()).where(pages.c.state == "set_aside")).scalar_one()

@@ -56,6 +56,7 @@ def _page_row(url_digest: bytes, page: FetchedPage) -> dict[str, object]:
         "host": urlsplit(page.raw.url).hostname or "",
         "content_type": page.raw.content_type,
         "body_digest": _digest(page.raw.body),
+        "body_size": len(page.raw.body),
         "fetched_at": page.fetched_at,
         "run_id": page.run_id,
         "source": page.source,
@@ -66,6 +67,7 @@ def _page_row(url_digest: bytes, page: FetchedPage) -> dict[str, object]:
         "lease_owner": None,
         "attempts": 0,
         "reason": None,
+        "mined_at": None,
     }
 
 

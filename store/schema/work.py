@@ -27,9 +27,12 @@ runs = Table(
     Column("started_at", UtcTime, nullable=False),
     Column("deadline", UtcTime, nullable=False),
     Column("seeded_at", UtcTime),
+    Column("crawled_at", UtcTime),
     Column("finished_at", UtcTime),
     Column("note", SafeText),
     Column("export_path", SafeText),
+    # The last change that the export holds. The next day's list of changes starts after it.
+    Column("export_cursor", BigInteger),
 )
 
 run_counts = Table(
@@ -38,6 +41,7 @@ run_counts = Table(
     Column("run_id", Id, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
     Column("name", SafeText, primary_key=True),
     Column("value", BigInteger, nullable=False),
+    Column("updated_at", UtcTime, nullable=False),
 )
 
 pages = Table(
@@ -50,7 +54,8 @@ pages = Table(
     Column("host", SafeText, nullable=False, index=True),
     Column("content_type", SafeText),
     Column("body_digest", LargeBinary, nullable=False),
-    Column("fetched_at", UtcTime, nullable=False),
+    Column("body_size", Integer, nullable=False),
+    Column("fetched_at", UtcTime, nullable=False, index=True),
     Column("run_id", Id, ForeignKey("runs.id", ondelete="SET NULL")),
     Column("source", SafeText),
     Column("query", SafeText),
@@ -78,9 +83,12 @@ page_bodies = Table(
 nodes = Table(
     "nodes",
     metadata,
-    # The name under which the process holds leases.
     Column("name", SafeText, primary_key=True),
+    # The queues that it serves, and `schedule` if it hands out work.
     Column("roles", JSON, nullable=False),
+    Column("processes", Integer, nullable=False),
     Column("started_at", UtcTime, nullable=False),
     Column("seen_at", UtcTime, nullable=False),
+    # The last run in which it had no search left to make. Quota is by outgoing IP, so each node decides.
+    Column("crawled_run_id", Id),
 )

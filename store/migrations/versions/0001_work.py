@@ -14,8 +14,10 @@ def upgrade() -> None:
         "nodes",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("roles", sa.JSON(), nullable=False),
+        sa.Column("processes", sa.Integer(), nullable=False),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("crawled_run_id", ID, nullable=True),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_nodes")),
     )
     op.create_table(
@@ -28,9 +30,11 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("deadline", sa.DateTime(timezone=True), nullable=False),
         sa.Column("seeded_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("crawled_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("note", sa.Text(), nullable=True),
         sa.Column("export_path", sa.Text(), nullable=True),
+        sa.Column("export_cursor", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_runs")),
         sa.UniqueConstraint("key", name=op.f("uq_runs_key")),
     )
@@ -42,6 +46,7 @@ def upgrade() -> None:
         sa.Column("host", sa.Text(), nullable=False),
         sa.Column("content_type", sa.Text(), nullable=True),
         sa.Column("body_digest", sa.LargeBinary(), nullable=False),
+        sa.Column("body_size", sa.Integer(), nullable=False),
         sa.Column("fetched_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("run_id", ID, nullable=True),
         sa.Column("source", sa.Text(), nullable=True),
@@ -59,6 +64,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("url_digest", name=op.f("uq_pages_url_digest")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_pages_fetched_at"), "pages", ["fetched_at"])
     op.create_index(op.f("ix_pages_host"), "pages", ["host"])
     op.create_index(op.f("ix_pages_mined_at"), "pages", ["mined_at"])
     op.create_index(op.f("ix_pages_state_due_at"), "pages", ["state", "due_at"])
@@ -67,6 +73,7 @@ def upgrade() -> None:
         sa.Column("run_id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.BigInteger(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["run_id"], ["runs.id"], name=op.f("fk_run_counts_run_id"), ondelete="CASCADE"
         ),

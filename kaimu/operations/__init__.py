@@ -1,0 +1,1 @@
+"""What the commands that run and watch crawls have in common."""

@@ -1,0 +1,37 @@
+"""A process's sign of life in the store."""
+
+import os
+import socket
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from store import nodes
+from store.database import Store, utc_now
+from store.errors import StoreError
+
+
+def process_name(kind: str) -> str:
+    return f"{kind}-{os.getpid()}@{socket.gethostname()}"
+
+
+def is_on_this_host(node: nodes.Node) -> bool:
+    return node.name.endswith(f"@{socket.gethostname()}")
+
+
+class Presence:
+    def __init__(self, store: Store, name: str, roles: Sequence[str], processes: int = 1) -> None:
+        self._store, self._name, self._roles, self._processes = store, name, roles, processes
+        self._due = time.monotonic()
+
+    def keep(self) -> None:
+        """Report in if it is time to. Call it as often as you like."""
+        if time.monotonic() >= self._due:
+            with self._store.write() as connection:
+                nodes.report_in(connection, self._name, self._roles, self._processes, utc_now())
+            self._due = time.monotonic() + nodes.HEARTBEAT.total_seconds()
+
+    def close(self) -> None:
+        # Silence says the same, a little later.
+        with suppress(StoreError), self._store.write() as connection:
+            nodes.sign_off(connection, self._name)

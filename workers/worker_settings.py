@@ -1,0 +1,45 @@
+from datetime import time
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+
+def _fold_case(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _pad_hour(value: object) -> object:
+    if isinstance(value, int | float):
+        raise ValueError('must be a time of day, such as "03:00"')
+    return value.zfill(len("03:00")) if isinstance(value, str) else value
+
+
+class WorkerSettings(BaseModel):
+    broker: str | None = Field(
+        None,
+        pattern=r"^rediss?://",
+        repr=False,
+        description="A Redis URL. With it, workers do the work; without, the command itself does.",
+    )
+    batch_size: int = Field(200, ge=1, le=5000, description="The most pages mined and committed together.")
+    lease_seconds: float = Field(
+        120, ge=1, le=900, description="How long a worker may hold a batch before others may take it."
+    )
+    max_run_hours: float = Field(20, gt=0, le=8760, description="A run stops fetching after this long.")
+    stall_seconds: float = Field(
+        900, gt=0, description="A queue that has work and finishes none for this long is stalled."
+    )
+    daily_at: Annotated[time, BeforeValidator(_pad_hour)] = Field(
+        time(3), description="When the daily run starts, in Asia/Taipei time."
+    )
+    export_folder: Path = Field(Path("exports"), description="Where the scheduler writes each day's export.")
+    export_format: Annotated[Literal["csv", "jsonl", "geojson", "parquet"], BeforeValidator(_fold_case)] = (
+        Field("csv", description="The format of each day's table of places.")
+    )
+    log_format: Annotated[Literal["text", "json"], BeforeValidator(_fold_case)] = Field(
+        "text", description="How logs are written to standard error."
+    )
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_fold_case)] = Field(
+        "info", description="The least serious messages to log."
+    )
