@@ -24,11 +24,14 @@ base_places = Table(
     # Address and phone stay as the user wrote them: only the few rows near a place are ever parsed again.
     Column("address", SafeText),
     Column("phone", SafeText),
+    Column("county", SafeText),
     Column("lat", Float),
     Column("lon", Float),
-    # Only rows that share one of these keys with a place are compared with it: see store.basemap.keys.
+    # Only rows that share one of these keys with a place are compared with it. The site is the row's
+    # street door or, for want of one, the cell of the map that it lies in.
     Column("site_key", BigInteger, nullable=False, index=True),
     Column("street_key", BigInteger, index=True),
+    Column("name_key", BigInteger, index=True),
     # The last import that held the row.
     Column("import_id", Integer, nullable=False),
 )

@@ -22,13 +22,16 @@ def upgrade() -> None:
         sa.Column("aliases", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("address", sa.Text(), nullable=True),
         sa.Column("phone", sa.Text(), nullable=True),
+        sa.Column("county", sa.Text(), nullable=True),
         sa.Column("lat", sa.Float(), nullable=True),
         sa.Column("lon", sa.Float(), nullable=True),
         sa.Column("site_key", sa.BigInteger(), nullable=False),
         sa.Column("street_key", sa.BigInteger(), nullable=True),
+        sa.Column("name_key", sa.BigInteger(), nullable=True),
         sa.Column("import_id", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_base_places")),
     )
+    op.create_index(op.f("ix_base_places_name_key"), "base_places", ["name_key"])
     op.create_index(op.f("ix_base_places_site_key"), "base_places", ["site_key"])
     op.create_index(op.f("ix_base_places_street_key"), "base_places", ["street_key"])
     op.create_table(

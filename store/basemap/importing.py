@@ -1,0 +1,204 @@
+"""Loads the user's base map in one transaction, so that a failed import changes nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from pipelines.addresses.records import Address
+from pipelines.errors import KaimuError
+from pipelines.matching.keys import digest, door_key, name_key, street_key
+from store.basemap.cells import cell_key
+from store.basemap.columns import ADDRESS, NAME, POSITION, quoted
+from store.basemap.entries import BATCH_ROWS, LONGEST_FIELD, Entries, Entry, Report, naming_the_file
+from store.basemap.matching import match_all_places
+from store.basemap.options import ImportOptions
+from store.database import Store, lock, upsert, utc_now
+from store.places.batches import for_keys, has_key
+from store.places.entries import PLACES_LOCK
+from store.schema.base import storable
+from store.schema.basemap import base_imports, base_places
+
+LONGEST_ID = 200
+MOST_ALIASES = 4
+#: Among fewer rows than this, a majority is no sign of a mistake.
+FEW_ROWS = 10
+
+_CONTENT = ("name", "aliases", "address", "phone", "lat", "lon")
+_STORED = select(*base_places.c[("id", "import_id", *_CONTENT)]).where(has_key(base_places.c.id))
+# As `kaimu export` and other programs write text that a spreadsheet would alter.
+_SPREADSHEET_GUARD = re.compile(r"^'(?=[-+=@\d])")
+
+BaseRow = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Imported:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    skipped: int = 0
+    #: Rows of earlier imports that this file lacks, and that stay.
+    kept: int = 0
+    #: Verified places that are in the base map now.
+    known: int = 0
+    #: The headers that each field was read from.
+    columns: dict[str, list[str]] = field(default_factory=dict)
+
+
+def import_base_map(
+    store: Store,
+    path: Path,
+    options: ImportOptions | None = None,
+    models: Path | None = None,
+    report: Report | None = None,
+    now: datetime | None = None,
+) -> Imported:
+    """Add and update rows by id, and drop those that an earlier file of this name held and this one lacks."""
+    options = options or ImportOptions()
+    with naming_the_file(path), store.write() as connection:
+        entries = Entries(path, (NAME, ADDRESS + POSITION), options, models, report)
+        lock(connection, "base map")
+        loader = _Loader(connection, entries, path.name, now or utc_now())
+        loader.load(options.replace)
+        # Only now, so that on PostgreSQL mining goes on while the file is read.
+        lock(connection, PLACES_LOCK)
+        loader.drop_absent_rows(options.replace)
+        loader.imported.known = match_all_places(connection, models)
+    return loader.imported
+
+
+class _Loader:
+    def __init__(self, connection: Connection, entries: Entries, file: str, now: datetime) -> None:
+        self._connection, self._entries = connection, entries
+        self._import_id = (connection.scalar(select(func.max(base_imports.c.id))) or 0) + 1
+        self._of_this_name = set(connection.scalars(select(base_imports.c.id).filter_by(file=file)))
+        connection.execute(base_imports.insert().values(id=self._import_id, file=file, imported_at=now))
+        #: Ids that a file of another name had, by whether it gave them to a different place.
+        self._taken_over: Counter[bool] = Counter()
+        self._turned_bad: set[str] = set()
+        self.imported = Imported()
+
+    def load(self, replace: bool) -> None:
+        entries = iter(self._entries)
+        while batch := list(islice(entries, BATCH_ROWS)):
+            self._save(batch)
+        self._entries.check()
+        self.imported.skipped, self.imported.columns = self._entries.skipped, self._entries.columns
+        if not replace and self._taken_over[True] >= max(self._taken_over[False], FEW_ROWS):
+            raise KaimuError(
+                f"{self._taken_over[True]:,} of its ids belong to other places in files imported before. "
+                "Give ids that are unique across files, or --replace to make this file the whole base map"
+            )
+
+    def drop_absent_rows(self, replace: bool) -> None:
+        # A row that has turned bad is not absent: it keeps its last good version.
+        spare = base_places.update().where(has_key(base_places.c.id)).values(import_id=self._import_id)
+        for_keys(self._connection, spare, self._turned_bad)
+        absent = base_places.c.import_id != self._import_id
+        counts = select(base_places.c.import_id, func.count()).where(absent).group_by(base_places.c.import_id)
+        by_import = dict(self._connection.execute(counts).all())
+        dropped = by_import.keys() if replace else by_import.keys() & self._of_this_name
+        count = sum(by_import[import_id] for import_id in dropped)
+        # A file that lacks most of its namesake's rows was cut short, or is another county's.
+        if replace or count <= max(self.imported.updated + self.imported.unchanged, FEW_ROWS):
+            for_keys(self._connection, base_places.delete().where(has_key(base_places.c.import_id)), dropped)
+            self.imported.removed = count
+        self.imported.kept = sum(by_import.values()) - self.imported.removed
+
+    def _save(self, batch: list[Entry]) -> None:
+        ids = [_id_of(entry) for entry in batch]
+        stored = {row.id: row._asdict() for row in for_keys(self._connection, _STORED, set(ids))}
+        rows: dict[str, BaseRow] = {}
+        for row_id, entry in zip(ids, batch, strict=True):
+            if fault := _fault(entry, row_id):
+                self._entries.complain(entry.where, fault)
+                self._turned_bad |= {row_id} & stored.keys()
+                continue
+            row = _base_row(entry) | {"id": row_id, "import_id": self._import_id}
+            if self._admit(entry, row, stored.get(row_id)):
+                rows[row_id] = stored[row_id] = row
+        self._write(list(rows.values()))
+
+    def _admit(self, entry: Entry, row: BaseRow, earlier: BaseRow | None) -> bool:
+        """Count the row, and say whether it is to be written."""
+        same = earlier is not None and all(row[name] == earlier[name] for name in _CONTENT)
+        if earlier and earlier["import_id"] == self._import_id:
+            if "id" in entry.fields and not same:
+                self._entries.complain(entry.where, f"an earlier row has the id {quoted([row['id']])}")
+            return False
+        for warning in _warnings(entry):
+            self._entries.complain(entry.where, warning, skipped=False)
+        if earlier and earlier["import_id"] not in self._of_this_name:
+            self._taken_over[row["name"] != earlier["name"] and row["address"] != earlier["address"]] += 1
+        self.imported.added += not earlier
+        self.imported.unchanged += same
+        self.imported.updated += bool(earlier) and not same
+        return True
+
+    def _write(self, rows: list[BaseRow]) -> None:
+        if rows:
+            insert = upsert(self._connection, base_places)
+            changed = {name: insert.excluded[name] for name in rows[0] if name != "id"}
+            self._connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changed), rows)
+
+
+def _id_of(entry: Entry) -> str:
+    if given := entry.fields.get("id"):
+        return storable(given)
+    site = entry.address_text if entry.address and entry.address.number else (entry.address_text, entry.point)
+    return f"row-{digest(f'{_name_of(entry)} {site}') % 2**64:016x}"
+
+
+def _name_of(entry: Entry) -> str:
+    return _SPREADSHEET_GUARD.sub("", entry.fields.get("name", ""))[:LONGEST_FIELD]
+
+
+def _fault(entry: Entry, row_id: str) -> str | None:
+    if entry.fault:
+        return entry.fault
+    if "name" not in entry.fields:
+        return "it has no name"
+    if len(row_id) > LONGEST_ID:
+        return f"its id is longer than {LONGEST_ID} characters"
+    if entry.point or _has_street(entry.address):
+        return None
+    return f"{entry.address_fault}, and {entry.point_fault or 'it has no coordinates'}"
+
+
+def _warnings(entry: Entry) -> Iterator[str]:
+    if entry.point_fault:
+        yield entry.point_fault
+    if "\ufffd" in entry.fields["name"]:
+        yield "its name holds a character that could not be decoded"
+
+
+def _has_street(address: Address | None) -> bool:
+    return bool(address and (address.road or address.number))
+
+
+def _base_row(entry: Entry) -> BaseRow:
+    name, address = _name_of(entry), entry.address or Address()
+    others = (alias.strip() for alias in entry.fields.get("aliases", "")[:LONGEST_FIELD].split(";"))
+    has_door = address.county and address.number
+    lat, lon = entry.point or (None, None)
+    return {
+        "name": name,
+        "aliases": [alias for alias in dict.fromkeys(others) if alias and alias != name][:MOST_ALIASES]
+        or None,
+        "address": entry.address_text or None,
+        "phone": entry.fields.get("phone", "")[:LONGEST_FIELD] or None,
+        "county": address.county,
+        "lat": lat,
+        "lon": lon,
+        "site_key": cell_key(entry.point) if entry.point and not has_door else door_key(address),
+        "street_key": street_key(name, address) if _has_street(address) else None,
+        "name_key": name_key(name, address) if address.county else None,
+    }

@@ -1,0 +1,54 @@
+"""Keeps `base_matches` true: for places as they are written, and for all of them after an import."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from store.basemap.candidates import PLACE_COLUMNS, CandidateFinder
+from store.places.batches import for_keys, has_key, insert_rows
+from store.places.models import matcher
+from store.schema.basemap import base_matches, base_places
+from store.schema.places import places
+
+_BATCH_PLACES = 1000
+_ANY_ROW = select(base_places.c.id).limit(1)
+_VERIFIED = select(*PLACE_COLUMNS).where(places.c.state == "verified")
+_WRITTEN = _VERIFIED.where(has_key(places.c.id))
+_UNMATCH = base_matches.delete().where(has_key(base_matches.c.place_id))
+
+
+def match_places(connection: Connection, place_ids: Collection[str], models: Path | None) -> None:
+    """The caller holds the places' lock. A place that is no longer verified keeps its match, for the feed."""
+    if place_ids and connection.scalar(_ANY_ROW) is not None:
+        _match(connection, for_keys(connection, _WRITTEN, place_ids), models)
+
+
+def match_all_places(connection: Connection, models: Path | None) -> int:
+    """Returns how many are in the base map."""
+    known, last_id = 0, ""
+    in_order = _VERIFIED.order_by(places.c.id).limit(_BATCH_PLACES)
+    while batch := connection.execute(in_order.where(places.c.id > last_id)).all():
+        known += _match(connection, batch, models)
+        last_id = batch[-1].id
+    return known
+
+
+def _match(connection: Connection, batch: Sequence[Row[Any]], models: Path | None) -> int:
+    candidates = list(CandidateFinder(connection, batch, models))
+    scores = matcher(models).score([candidate.pair for candidate in candidates])
+    passed = [
+        (one, score)
+        for one, score in zip(candidates, scores, strict=True)
+        if score >= matcher(models).threshold
+    ]
+    # The best comes last. A row at the present door means that the map has followed a move already.
+    passed.sort(key=lambda pair: (pair[0].at_door, not pair[0].at_former_address, pair[1], pair[0].base_id))
+    best = {
+        one.place_id: {"base_id": one.base_id, "score": score, "at_former_address": one.at_former_address}
+        for one, score in passed
+    }
+    for_keys(connection, _UNMATCH, [place.id for place in batch])
+    insert_rows(connection, base_matches, [{"place_id": place_id} | row for place_id, row in best.items()])
+    return len(best)

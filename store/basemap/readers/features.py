@@ -1,0 +1,112 @@
+"""Nested records: GeoJSON, JSON Lines and GeoParquet, Overture's included."""
+
+import re
+import struct
+from collections.abc import Iterator
+from statistics import fmean
+from typing import IO, Any
+
+import ijson
+
+from pipelines.errors import KaimuError
+from store.basemap.columns import Columns, Record
+
+_COLLECTION = re.compile(r'"features"\s*:\s*\[')
+_WKB_POINT_SIZE = 21
+_BATCH_ROWS = 2000
+_DEEPEST_FIELD = 2
+# Overture's provenance is most of its file, and of no use here.
+_UNREAD_COLUMNS = ("sources", "socials", "emails", "websites", "categories", "taxonomy", "brand")
+
+
+class _Utf8:
+    """ijson reads UTF-8 only, and does not know the separator of JSON text sequences."""
+
+    def __init__(self, text: IO[str]) -> None:
+        self._text = text
+
+    def read(self, size: int) -> bytes:
+        return self._text.read(size).replace("\x1e", " ").encode()
+
+
+def read_json(text: IO[str], opening: str, columns: Columns) -> Iterator[Record]:
+    """`opening` tells a FeatureCollection from an array, and both from one record a line."""
+    path = "item" if opening.startswith("[") else "features.item" if _COLLECTION.search(opening) else ""
+    number = 0
+    try:
+        for number, item in enumerate(
+            ijson.items(_Utf8(text), path, multiple_values=True, use_float=True), 1
+        ):
+            yield _record(f"feature {number}", _of_feature(item) if isinstance(item, dict) else {}, columns)
+    except ijson.JSONError as error:
+        cause = str(error).splitlines()[0][:80]
+        raise KaimuError(f"it is not valid JSON after feature {number} ({cause})") from None
+
+
+def read_parquet(file: IO[bytes], columns: Columns) -> Iterator[Record]:
+    # Importing Arrow takes longer than reading most base maps.
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    try:
+        table = parquet.ParquetFile(file)
+        wanted = [name for name in table.schema_arrow.names if name not in _UNREAD_COLUMNS]
+        rows = (row for batch in table.iter_batches(_BATCH_ROWS, columns=wanted) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            yield _record(f"row {number}", row, columns)
+    except pa.ArrowException as error:
+        raise KaimuError(f"it is not a Parquet file that can be read ({error})") from None
+
+
+def _of_feature(item: dict[str, Any]) -> dict[str, Any]:
+    properties = item.get("properties", item)
+    if not isinstance(properties, dict):
+        return {}
+    return {"feature id": item.get("id"), **properties, "geometry": _middle(item.get("geometry"))}
+
+
+def _record(where: str, nested: dict[str, Any], columns: Columns) -> Record:
+    flat = dict(_flatten(nested))
+    layout = columns.layout(tuple(flat))
+    return Record(where, layout.pick(list(flat.values())), layout.fault)
+
+
+def _flatten(nested: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Gives `names.primary` and `addresses.freeform`. Of several addresses, the first counts."""
+    for key, value in nested.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict) and "value" not in value[0]:
+            value = value[0]
+        if isinstance(value, dict) and key != "common":
+            if prefix.count(".") < _DEEPEST_FIELD:
+                yield from _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, list | dict):
+            yield prefix + key, ";".join(_texts_in(value))
+        else:
+            yield prefix + key, _wkb_point(value) if isinstance(value, bytes) else value
+
+
+def _texts_in(values: list[Any] | dict[str, Any]) -> Iterator[str]:
+    """Overture keeps names in maps by language, which Arrow gives as pairs, and in lists of {value}."""
+    for value in values.values() if isinstance(values, dict) else values:
+        text = value.get("value") if isinstance(value, dict) else value[1] if type(value) is tuple else value
+        if isinstance(text, str | int | float):
+            yield str(text)
+
+
+def _wkb_point(data: bytes) -> str | None:
+    if len(data) < _WKB_POINT_SIZE:
+        return None
+    kind, x, y = struct.unpack_from("<Idd" if data[0] else ">Idd", data, 1)
+    # The thousands say whether a height or a measure follows.
+    return f"{x} {y}" if kind in (1, 1001, 2001, 3001) else None
+
+
+def _middle(geometry: Any) -> str | None:
+    """A point as it is, or the middle of a building's outline."""
+    points = [geometry.get("coordinates")] if isinstance(geometry, dict) else []
+    try:
+        while isinstance(points[0][0], list):
+            points = points[0]
+        return f"{fmean(point[0] for point in points)} {fmean(point[1] for point in points)}"
+    except (TypeError, LookupError):
+        return geometry if isinstance(geometry, str) else None
