@@ -57,6 +57,13 @@ class Stretch(NamedTuple):
         )
 
 
+def districts_by_county(models: Path | None = None) -> dict[str, list[str]]:
+    counties: dict[str, list[str]] = {}
+    for county, district in load_model(models, MODEL).header["districts"]:
+        counties.setdefault(county, []).append(district)
+    return counties
+
+
 def members(districts: Districts) -> Iterator[int]:
     while districts:
         lowest = districts & -districts

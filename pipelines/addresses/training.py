@@ -105,8 +105,8 @@ def _roads(data: Path, ids: DistrictIds) -> dict[str, dict[tuple[int, int], Numb
     for row in read_table(data, "gazetteer/zip_rules_2021.csv.gz"):
         widen(row, row["road"], *_postal_scope(row["scope"]))
     for row in read_table(data, "gazetteer/house_number_anchors.csv.gz"):
-        number = min(int(row["number"]), HIGHEST_NUMBER)
-        widen(row, row["road"] + row["section"], (number % 2,), number, number)
+        if (number := int(row["number"])) < HIGHEST_NUMBER:
+            widen(row, row["road"] + row["section"], (number % 2,), number, number)
     return roads
 
 

@@ -1,0 +1,1 @@
+"""Puts addresses on the map, offline."""
