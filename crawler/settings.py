@@ -1,5 +1,5 @@
 from string import Formatter
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -32,10 +32,12 @@ class SiteSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str = Field(min_length=1, max_length=100, description="What reports call this source.")
-    url: WebUrl = Field(description="May hold {query} (台北 新開幕) or {phrase} (新開幕).")
+    url: WebUrl = Field(description="May hold {query} (台北市 新開幕) or {phrase} (新開幕).")
     links: str = Field(description="The CSS selector of the links to posts.")
     next_page: str | None = Field(None, description="The CSS selector of the link to older posts.")
     pages: int = Field(3, ge=1, description="The most pages to read of one listing or search.")
+    encoding: Literal["utf-8", "big5"] = Field("utf-8", description="How the site wants queries encoded.")
+    phrases: tuple[str, ...] = Field((), description="What to search for, in place of the usual phrases.")
     cities: tuple[str, ...] = Field((), description="Use it only in crawls of one of these counties.")
 
     @property
@@ -87,16 +89,26 @@ class CrawlSettings(BaseModel):
     max_download_bytes: int = Field(
         5_000_000, ge=1, description="The largest page to fetch, also after decompression."
     )
+    max_listing_bytes: int = Field(
+        20_000_000, ge=1, description="The largest feed, sitemap or search answer, also after decompression."
+    )
     download_timeout: float = Field(30, gt=0, description="The most seconds that one request may take.")
     max_redirects: int = Field(5, ge=0, description="The most redirects to follow for one URL.")
     retry_delay: float = Field(
         2,
         ge=0,
         le=10,
-        description="Seconds before a failed request's first retry; each next waits 4 times that.",
+        description="Seconds before the first retry. Each next waits 4 times as long.",
     )
     concurrent_sites: int = Field(64, ge=1, description="The most sites that one crawler fetches at once.")
     max_backlog: int = Field(2000, ge=1, description="Crawlers wait while this many pages are not yet mined.")
+
+    @field_validator("blocked_domains")
+    @classmethod
+    def _spell_domains(cls, domains: list[str]) -> list[str]:
+        """As host names stand in URLs, whether given as Example.com, *.example.com or a pasted link."""
+        hosts = (urlsplit(name if "//" in name else f"//{name}").hostname for name in map(str.strip, domains))
+        return [host.strip("*.").encode("idna").decode() for host in hosts if host]
 
     @field_validator("proxy")
     @classmethod

@@ -1,0 +1,142 @@
+"""Writes what came of fetching a batch of URLs, in one transaction."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
+
+from crawler.failures import (
+    TRIES_A_RUN,
+    FetchError,
+    ForbiddenError,
+    PostponedError,
+    TransientError,
+    UnavailableError,
+    back_off,
+)
+from crawler.network.guard import rules_digest
+from crawler.settings import CrawlSettings
+from crawler.sources.base import Listing
+from crawler.sources.feeds import LEARNED
+from pipelines.records import RawPage
+from store import frontier
+from store.frontier import PATIENCE, LeasedUrl, Link, Origin, UrlState
+from store.pages import FetchedPage, save_pages
+from store.runs import add_counts
+from store.sites import hold_site
+from store.sources import record_outcome
+
+MAX_ATTEMPTS = 4 * TRIES_A_RUN
+
+
+@dataclass(slots=True)
+class Outcome:
+    entry: LeasedUrl
+    #: None if the server said that nothing has changed.
+    result: RawPage | Listing | FetchError | None
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+def enqueue_pages(
+    connection: Connection, listing: Listing, origin: Origin, counts: Counter[str], now: datetime
+) -> int:
+    """Queue and count a listing's pages, and return how many of them are new."""
+    new = frontier.enqueue(connection, "page", listing.pages, origin, now)
+    counts["urls"] += new
+    counts["dropped/listing/already known"] += len(listing.pages) - new
+    counts["dropped/listing/not an http or https URL"] += listing.unusable
+    return new
+
+
+class Recorder:
+    def __init__(self, settings: CrawlSettings, run_id: int, owner: str) -> None:
+        self._retry_delay = settings.retry_delay
+        self._rules = rules_digest(settings)
+        self._run_id = run_id
+        self._owner = owner
+
+    def record(self, connection: Connection, outcomes: Sequence[Outcome], now: datetime) -> None:
+        if not outcomes:
+            return
+        counts: Counter[str] = Counter()
+        done = {
+            o.entry.id: (o.etag, o.last_modified) for o in outcomes if not isinstance(o.result, FetchError)
+        }
+        frontier.mark_done(connection, done, now)
+        pages = []
+        for outcome in outcomes:
+            entry, result = outcome.entry, outcome.result
+            if isinstance(result, FetchError):
+                self._record_failure(connection, entry, result, counts, now)
+            elif entry.kind == "listing":
+                self._record_listing(
+                    connection, entry, result if isinstance(result, Listing) else None, counts, now
+                )
+            elif isinstance(result, RawPage):
+                pages.append(FetchedPage(result, now, self._run_id, entry.source, entry.query))
+                if result.url != entry.url:
+                    frontier.mark_reached(connection, result.url, self._origin(entry), now)
+            else:
+                counts["dropped/fetch/unchanged since it was last fetched"] += 1
+        counts["pages"] = save_pages(connection, pages)
+        counts["dropped/fetch/unchanged since it was last fetched"] += len(pages) - counts["pages"]
+        add_counts(connection, self._run_id, counts)
+
+    def _origin(self, entry: LeasedUrl) -> Origin:
+        return Origin(self._run_id, entry.source, entry.depth + 1, entry.search_id)
+
+    def _record_listing(
+        self,
+        connection: Connection,
+        entry: LeasedUrl,
+        listing: Listing | None,
+        counts: Counter[str],
+        now: datetime,
+    ) -> None:
+        record_outcome(connection, self._run_id, entry.source)
+        counts["listings"] += 1
+        if listing:
+            new = enqueue_pages(connection, listing, self._origin(entry), counts, now)
+            older = [Link(listing.next_page)] if new and listing.next_page else []
+            frontier.enqueue(connection, "listing", listing.listings + older, self._origin(entry), now)
+
+    def _record_failure(
+        self, connection: Connection, entry: LeasedUrl, error: FetchError, counts: Counter[str], now: datetime
+    ) -> None:
+        state, attempts = _next_state(error, entry.attempts)
+        wait = timedelta(seconds=error.wait)
+        if wait:
+            hold_site(connection, entry.site, now + wait, str(error))
+        retry = timedelta(seconds=back_off(self._retry_delay, attempts % TRIES_A_RUN or 1))
+        frontier.mark_failed(
+            connection,
+            entry.id,
+            self._owner,
+            state,
+            reason=str(error),
+            attempts=attempts,
+            due_at=now + max(wait, retry),
+            refused_under=self._rules if state == "refused" else None,
+        )
+        if state == "queued" and wait <= PATIENCE:
+            return
+        kept = ", kept for a later run" if state in ("queued", "deferred") else ""
+        counts[f"dropped/{'fetch' if entry.kind == 'page' else 'listing'}/{error.reason}{kept}"] += 1
+        # A learned feed that fails is no fault of the operator's sources.
+        if entry.kind == "listing" and entry.source != LEARNED:
+            record_outcome(connection, self._run_id, entry.source, str(error))
+
+
+def _next_state(error: FetchError, attempts: int) -> tuple[UrlState, int]:
+    """Each run gives a URL a few tries, until it has used them all."""
+    if isinstance(error, PostponedError):
+        return "queued", attempts
+    if isinstance(error, ForbiddenError):
+        return "refused", attempts
+    attempts += TRIES_A_RUN - attempts % TRIES_A_RUN if isinstance(error, UnavailableError) else 1
+    if not isinstance(error, TransientError | UnavailableError) or attempts >= MAX_ATTEMPTS:
+        return "dropped", attempts
+    return "queued" if attempts % TRIES_A_RUN else "deferred", attempts

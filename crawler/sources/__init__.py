@@ -1,0 +1,1 @@
+"""Where URLs come from: search APIs, feeds and sitemaps, and the pages of sites themselves."""
