@@ -90,7 +90,9 @@ places = Table(
     Column("verdict", SafeText),
     Column("name", SafeText, nullable=False),
     Column("aliases", JSON, nullable=False),
-    Column("address", SafeText, nullable=False, index=True),
+    Column("address", SafeText, nullable=False),
+    # The address without its floor.
+    Column("door", SafeText, nullable=False, index=True),
     Column("address_text", SafeText, nullable=False),
     Column("address_parts", JSON, nullable=False),
     Column("former_addresses", JSON, nullable=False),
@@ -126,7 +128,7 @@ places = Table(
     Column("excerpt", SafeText),
     Column("fetched_at", UtcTime),
     Column("model_version", SafeText),
-    # The mention that was fetched first.
+    # The mention that was fetched first. A removed place keeps the site, so that it can be forgotten.
     Column("found_url", SafeText),
     Column("found_site", SafeText),
     # How much a search or a review of a doubtful place is expected to gain.
@@ -170,7 +172,7 @@ decisions = Table(
     Column("kind", SafeText, nullable=False),
     Column("place_id", SafeText, nullable=False, index=True),
     Column("other_id", SafeText),
-    # What an edit sets.
+    # The columns that an edit sets, or that a merge holds to the surviving place's.
     Column("fields", JSON, nullable=False),
     # The place was drawn at random, so the verdict counts towards the audited precision.
     Column("audit", Boolean, nullable=False),
@@ -185,7 +187,7 @@ anchors = Table(
     metadata,
     Column("decision_id", BigInteger, primary_key=True),
     Column("listing_id", BigInteger, primary_key=True, index=True),
-    # Listings on one side of a decision are one place; those on opposite sides are not.
+    # 0 for the listings of the decision's place, 1 for those of the other.
     Column("side", Integer, nullable=False),
 )
 
@@ -208,7 +210,7 @@ changes = Table(
 address_points = Table(
     "address_points",
     metadata,
-    Column("address", SafeText, primary_key=True),
+    Column("door", SafeText, primary_key=True),
     Column("lat", Float, nullable=False),
     Column("lon", Float, nullable=False),
     sqlite_with_rowid=False,

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0003"
-down_revision = "0001"
+down_revision = "0002"
 
 ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
@@ -12,10 +12,10 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     op.create_table(
         "address_points",
-        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("door", sa.Text(), nullable=False),
         sa.Column("lat", sa.Float(), nullable=False),
         sa.Column("lon", sa.Float(), nullable=False),
-        sa.PrimaryKeyConstraint("address", name=op.f("pk_address_points")),
+        sa.PrimaryKeyConstraint("door", name=op.f("pk_address_points")),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -154,6 +154,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("aliases", sa.JSON(), nullable=False),
         sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("door", sa.Text(), nullable=False),
         sa.Column("address_text", sa.Text(), nullable=False),
         sa.Column("address_parts", sa.JSON(), nullable=False),
         sa.Column("former_addresses", sa.JSON(), nullable=False),
@@ -200,7 +201,7 @@ def upgrade() -> None:
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_places")),
     )
-    op.create_index(op.f("ix_places_address"), "places", ["address"])
+    op.create_index(op.f("ix_places_door"), "places", ["door"])
     op.create_index(op.f("ix_places_door_key"), "places", ["door_key"])
     op.create_index(
         "ix_places_due_on",

@@ -1,0 +1,1 @@
+"""Tells whether two listings are one place."""

@@ -1,0 +1,167 @@
+"""What the matcher looks at in a pair of listings."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel, LCSseq, Prefix
+
+from pipelines.addresses.records import Address, leading_number
+from pipelines.matching.listing import Listing
+from pipelines.matching.names import Name, fold, grams, parse_name
+
+#: The rarity of a piece of a name that few registered names hold. Common pieces come near 0.
+RARE = 1.0
+AGREE, UNKNOWN, DIFFER = 1.0, 0.0, -1.0
+_NUMERALS = re.compile("[0-9一二三四五六七八九]+")
+_LONGEST_BRAND = 24
+
+
+class Profile(NamedTuple):
+    """A name, with what the model knows about its pieces."""
+
+    name: Name
+    brand: str
+    #: The stated branch, or what follows the brand.
+    branch: str
+    core_grams: frozenset[str]
+    whole_grams: frozenset[str]
+    #: The summed rarity of `core_grams`.
+    weight: float
+
+
+class PairFeatures:
+    def __init__(self, rarities: Mapping[str, float], brands: Mapping[str, str]) -> None:
+        """`brands` leads from each folded name of a chain to one name for it."""
+        self._rarities, self._brands = rarities, brands
+        self.profile = lru_cache(maxsize=1 << 15)(self._profile)
+
+    def __call__(self, first: Listing, second: Listing) -> list[float]:
+        """The same numbers, whichever listing comes first."""
+        ours, theirs = ([self.profile(name) for name in (one.name, *one.aliases)] for one in (first, second))
+        closest = (ours[0], theirs[0]) if len(ours) == len(theirs) == 1 else _closest(ours, theirs)
+        return [
+            *self._likeness(*sorted(closest, key=lambda one: (one.weight, one.name.whole))),
+            *_distinctions(ours[0], theirs[0]),
+            *_address_features(first.address, second.address),
+            _agreement(first.phone, second.phone),
+        ]
+
+    def _profile(self, text: str) -> Profile:
+        name = parse_name(text)
+        written = self._brand_at_start(name.whole)
+        branch = name.branch or (
+            name.whole[len(written) :].removesuffix("門市").removesuffix("店") if written else ""
+        )
+        core_grams = grams(name.core)
+        return Profile(
+            name,
+            self._brands.get(written, ""),
+            branch,
+            core_grams,
+            grams(name.whole),
+            self._weigh(core_grams),
+        )
+
+    def _brand_at_start(self, whole: str) -> str:
+        for length in range(min(len(whole), _LONGEST_BRAND), 1, -1):
+            if whole[:length] in self._brands and not (
+                length < len(whole) and whole[length - 1 : length + 1].isascii()
+            ):
+                return whole[:length]
+        return ""
+
+    def _weigh(self, pieces: frozenset[str]) -> float:
+        # Rounded, because a set's order, and so the last bits of a sum, differ between processes.
+        return round(sum([self._rarities.get(piece, RARE) for piece in pieces]), 4)
+
+    def _likeness(self, slight: Profile, full: Profile) -> list[float]:
+        """`slight` is the name that says less."""
+        one, other = slight.name, full.name
+        shared = slight.core_grams & full.core_grams
+        shared_weight, anywhere = self._weigh(shared), self._weigh(slight.core_grams & full.whole_grams)
+        return [
+            float(one.whole == other.whole),
+            float(one.core == other.core),
+            float(one.whole in other.whole or other.whole in one.whole),
+            float(one.core in other.core or other.core in one.core),
+            Indel.normalized_similarity(one.whole, other.whole),
+            Indel.normalized_similarity(one.core, other.core),
+            _covered(one.core, other.core),
+            _covered(one.han, other.han),
+            _covered(one.latin, other.latin),
+            Prefix.similarity(one.whole, other.whole),
+            min(len(one.core), len(other.core)),
+            shared_weight,
+            shared_weight / (slight.weight or RARE),
+            shared_weight / (full.weight or RARE),
+            anywhere / (slight.weight or RARE),
+            slight.weight - shared_weight,
+            full.weight - shared_weight,
+            max((self._rarities.get(piece, RARE) for piece in shared), default=0.0),
+            self._weigh(slight.whole_grams & full.whole_grams),
+            float(one.stem in other.core) + float(other.stem in one.core),
+            float(one.core in other.branch or other.core in one.branch),
+            _agreement(slight.brand, full.brand),
+            float(bool(slight.brand)) + float(bool(full.brand)),
+        ]
+
+
+def brand_table(chains: Sequence[Sequence[str]]) -> dict[str, str]:
+    """Each chain's names, with and without trade words, leading to its first. Earlier chains win."""
+    brands: dict[str, str] = {}
+    for names in chains:
+        forms = [fold(name) for name in names if name]
+        forms += [core for name in names if len(core := parse_name(name).core) > 2 + 2 * core.isascii()]
+        brand = next((brands[form] for form in forms if form in brands), forms[0])
+        brands |= {form: brand for form in forms if form not in brands}
+    return brands
+
+
+def _closest(ours: list[Profile], theirs: list[Profile]) -> tuple[Profile, Profile]:
+    def closeness(pair: tuple[Profile, Profile]) -> tuple[float, float, list[str]]:
+        one, other = pair
+        similarity = Indel.normalized_similarity(one.name.core, other.name.core)
+        return similarity, one.weight + other.weight, sorted((one.name.whole, other.name.whole))
+
+    return max(product(ours, theirs), key=closeness)
+
+
+def _distinctions(one: Profile, other: Profile) -> list[float]:
+    """What sets two like names apart. Aliases leave these out, so they are read from the full names."""
+    numerals = ["".join(_NUMERALS.findall(name.branch or name.name.core)) for name in (one, other)]
+    return [
+        _covered(one.branch, other.branch),
+        _agreement(one.name.trade, other.name.trade),
+        _agreement(*numerals),
+        float(one.name.is_company) + float(other.name.is_company),
+    ]
+
+
+def _address_features(one: Address, other: Address) -> list[float]:
+    numbers, other_numbers = ({address.number, *address.other_numbers} - {None} for address in (one, other))
+    first, second = leading_number(one.number), leading_number(other.number)
+    ways = [
+        (address.road, address.section, address.lane, address.alley, address.locality)
+        for address in (one, other)
+    ]
+    floors = [set(re.split("[-,]", address.floor or "1")) for address in (one, other)]
+    return [
+        min(_agreement(one.county, other.county), _agreement(one.district, other.district), UNKNOWN),
+        float(ways[0] == ways[1]),
+        float(one.road == other.road),
+        UNKNOWN if not (numbers and other_numbers) else AGREE if numbers & other_numbers else DIFFER,
+        -1.0 if first is None or second is None else abs(first - second),
+        AGREE if floors[0] & floors[1] else DIFFER if one.floor and other.floor else UNKNOWN,
+    ]
+
+
+def _agreement(one: str | None, other: str | None) -> float:
+    return UNKNOWN if not (one and other) else AGREE if one == other else DIFFER
+
+
+def _covered(one: str, other: str) -> float:
+    """How much of the shorter text the longer holds in order, or -1 if either is missing."""
+    return LCSseq.similarity(one, other) / min(len(one), len(other)) if one and other else -1.0

@@ -1,0 +1,48 @@
+"""Labelled pairs of registry rows. A label refers to its rows by digest, and copies nothing from them."""
+
+import re
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from pipelines.addresses.finder import AddressFinder
+from pipelines.addresses.gazetteer import read_table
+from pipelines.matching.listing import Listing
+
+TRAINING_LABELS = Path(__file__).with_name("labels.jsonl")
+
+
+class LabelledPair(NamedTuple):
+    first: Listing
+    second: Listing
+    #: None where the two rows do not show whether they are one place.
+    same: bool | None
+    kind: str = ""
+
+
+def row_reference(name: str, address: str) -> str:
+    return blake2b(f"{name}\t{address}".encode(), digest_size=6).hexdigest()
+
+
+def read_registry(data: Path) -> list[dict[str, str]]:
+    return list(read_table(data, "pois.csv.gz"))
+
+
+def read_labels(path: Path, registry: list[dict[str, str]], finder: AddressFinder) -> list[LabelledPair]:
+    """The labelled pairs whose rows are both in this registry."""
+    rows = {row_reference(row["name"], row["address"]): row for row in registry}
+    pairs = []
+    for label in map(orjson.loads, path.read_bytes().splitlines()):
+        first, second = (listing_of(rows[key], finder) if key in rows else None for key in label["rows"])
+        if first and second:
+            pairs.append(LabelledPair(first, second, label["same"], label["kind"]))
+    return pairs
+
+
+def listing_of(row: dict[str, str], finder: AddressFinder) -> Listing | None:
+    address = finder.parse(row["address"])
+    # Registers write area codes in many ways, and the matcher only asks whether two phones agree.
+    phone = re.sub(r"\D", "", row["phone"].partition("#")[0])[-7:]
+    return address and Listing(row["name"], address, phone=phone or None)

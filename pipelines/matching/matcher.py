@@ -1,0 +1,55 @@
+"""Scores how likely two listings are to be one place."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pipelines.learning.trees import Trees
+from pipelines.matching.features import PairFeatures
+from pipelines.matching.listing import Listing
+from pipelines.model_files import load_model
+
+MODEL = "matching"
+#: The summed rarity from which a name is unlikely to be borne by two shops in one county.
+DISTINCTIVE = 1.5
+
+
+class Matcher:
+    #: From this score up, two places that stay apart are worth a reviewer's look.
+    review_threshold = 0.25
+
+    def __init__(self, models: Path | None = None) -> None:
+        model = load_model(models, MODEL)
+        rarities = dict(zip(model.header["pieces"].split(), model.arrays["rarities"].tolist(), strict=True))
+        self.features = PairFeatures(rarities, model.header["brands"])
+        #: The score from which two listings are one place.
+        self.threshold: float = model.header["threshold"]
+        self._trees = Trees.from_arrays(model.arrays, "trees")
+
+    def score(self, pairs: Sequence[tuple[Listing, Listing]]) -> list[float]:
+        if not pairs:
+            return []
+        rows = np.array([self.features(first, second) for first, second in pairs], np.float32)
+        ceilings = [_ceiling(first, second) for first, second in pairs]
+        return list(np.minimum(self._trees.probabilities(rows), ceilings).tolist())
+
+    def names_one_shop(self, first: Listing, second: Listing) -> bool:
+        """Whether namesakes at two addresses could hardly be two branches, or two unrelated shops."""
+        one, other = self.features.profile(first.name), self.features.profile(second.name)
+        if one.brand or (one.branch and other.branch):
+            return bool(one.branch) and one.branch == other.branch
+        return one.weight >= DISTINCTIVE or first.address.district == second.address.district
+
+
+def _ceiling(first: Listing, second: Listing) -> float:
+    """Road names recur in every town, so a match across a border needs a phone, or else a reviewer."""
+    one, other = first.address, second.address
+    if one.county and other.county and one.county != other.county:
+        return 0.0
+    is_across_border = one.district and other.district and one.district != other.district
+    return (
+        Matcher.review_threshold
+        if is_across_border and not (first.phone and first.phone == second.phone)
+        else 1.0
+    )

@@ -1,0 +1,104 @@
+"""Trains the matcher on model-labelled registry pairs, rewritten rows and reviewers' decisions."""
+
+import csv
+import random
+from collections import Counter
+from collections.abc import Iterable
+from math import log
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.metrics import precision_recall_curve
+from sklearn.model_selection import KFold
+
+from pipelines.addresses.finder import AddressFinder
+from pipelines.learning.trees import Trees
+from pipelines.matching.features import PairFeatures, brand_table
+from pipelines.matching.labels import TRAINING_LABELS, LabelledPair, listing_of, read_labels, read_registry
+from pipelines.matching.matcher import MODEL
+from pipelines.matching.names import grams, parse_name
+from pipelines.matching.variants import Variants
+from pipelines.model_files import save_model
+from pipelines.taiwan.trade_words import CHAIN_NAMES
+
+#: A piece of a name enters the model only if this many businesses share it, so no one name does.
+FEWEST_HOLDERS = 6
+VARIANTS, VARIANT_WEIGHT = 12_000, 0.12
+#: The threshold is the lowest that reaches this on held-out labelled pairs, and never under a half.
+PRECISION = 0.988
+
+
+def train(data: Path, out: Path, reviewed: Iterable[LabelledPair] = ()) -> dict[str, float]:
+    registry, finder, chance = read_registry(data), AddressFinder(out), random.Random(0)
+    rarities, brands = _rarities(row["name"] for row in registry), _brands(data)
+    features = PairFeatures(rarities, brands)
+    labelled = [pair for pair in read_labels(TRAINING_LABELS, registry, finder) if pair.same is not None]
+    labelled += reviewed
+    sample = (listing_of(row, finder) for row in chance.sample(registry, min(len(registry), 40_000)))
+    signs = [one for one in sample if one and one.address.number and not parse_name(one.name).is_company]
+    pairs = [*labelled, *Variants(signs, chance).pairs(VARIANTS)]
+
+    rows = np.array([features(pair.first, pair.second) for pair in pairs], np.float32)
+    same = np.array([pair.same for pair in pairs])
+    weights = np.where(np.arange(len(pairs)) < len(labelled), 1.0, VARIANT_WEIGHT)
+    figures = _held_out_figures(rows, same, weights, len(labelled))
+    save_model(
+        out,
+        MODEL,
+        {"pieces": " ".join(rarities), "brands": brands, "threshold": figures["threshold"]},
+        rarities=np.array(list(rarities.values()), np.float16),
+        **_fit(rows, same, weights).to_arrays("trees"),
+    )
+    return {"labelled pairs": len(labelled), **figures}
+
+
+def _rarities(names: Iterable[str]) -> dict[str, float]:
+    """Inverse document frequency over distinct businesses, so that a chain's branches count once."""
+    businesses = {name.stem + name.whole[-2:]: name for name in map(parse_name, names) if not name.branch}
+    holders = Counter(piece for name in businesses.values() for piece in grams(name.whole))
+    scale = log(max(len(businesses) / FEWEST_HOLDERS, 2))
+    return {
+        piece: float(np.float16(log(len(businesses) / count) / scale))
+        for piece, count in sorted(holders.items())
+        if count >= FEWEST_HOLDERS and piece.isalnum()
+    }
+
+
+def _brands(data: Path) -> dict[str, str]:
+    with (data / "registry" / "wordlists" / "brands_tw.tsv").open(encoding="utf-8", newline="") as file:
+        listed = [(row["name"], row["name_en"]) for row in csv.DictReader(file, delimiter="\t")]
+    return brand_table([*(names.split("|") for names in CHAIN_NAMES), *listed])
+
+
+def _fit(rows: NDArray[np.float32], same: NDArray[np.bool_], weights: NDArray[np.float64]) -> Trees:
+    classifier = HistGradientBoostingClassifier(
+        max_depth=5,
+        max_iter=200,
+        learning_rate=0.06,
+        l2_regularization=2,
+        max_features=0.3,
+        early_stopping=False,
+        random_state=0,
+    )
+    return Trees.from_classifier(classifier.fit(rows, same, sample_weight=weights))
+
+
+def _held_out_figures(
+    rows: NDArray[np.float32], same: NDArray[np.bool_], weights: NDArray[np.float64], labelled: int
+) -> dict[str, float]:
+    """The threshold, with the precision and recall that it gives in cross-validation."""
+    if labelled < 100:
+        return {"threshold": 0.75}
+    scores = np.zeros(labelled)
+    for _, held_out in KFold(5, shuffle=True, random_state=0).split(scores):
+        kept = np.delete(np.arange(len(rows)), held_out)
+        scores[held_out] = _fit(rows[kept], same[kept], weights[kept]).probabilities(rows[held_out])
+    precisions, recalls, thresholds = precision_recall_curve(same[:labelled], scores)
+    best = int(np.argmax((precisions[:-1] >= PRECISION) & (thresholds >= 0.5)) or len(thresholds) - 1)
+    return {
+        "threshold": float(thresholds[best]),
+        "precision": float(precisions[best]),
+        "recall": float(recalls[best]),
+    }

@@ -1,0 +1,1 @@
+"""Turns mentions and reviewers' decisions into the place table and its change log."""

@@ -1,0 +1,104 @@
+"""Checks what a reviewer typed, and turns it into the columns that it sets."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, get_args
+from urllib.parse import urlsplit
+
+import phonenumbers
+
+from pipelines.errors import KaimuError
+from store.places import models
+from store.places.description import ATTRIBUTES, NO_POSITION, position_columns
+from store.places.entries import address_parts
+from store.places.timeline import Status, period
+
+EDITABLE = ("name", "address", "lat", "lon", "status", "opened_on", *ATTRIBUTES)
+LONGEST_VALUE = 255
+#: Taiwan with its outlying islands.
+_LATITUDES, _LONGITUDES = (21.0, 27.0), (118.0, 123.0)
+
+
+def checked_columns(fields: Mapping[str, object], model_folder: Path | None) -> dict[str, Any]:
+    """An empty value clears a column, where a place can do without it."""
+    if unknown := fields.keys() - set(EDITABLE):
+        raise KaimuError(f"{min(unknown)!r} cannot be edited: choose from {', '.join(EDITABLE)}")
+    if not fields:
+        raise KaimuError("an edit needs at least one field")
+    texts = {name: "" if value is None else str(value).strip() for name, value in fields.items()}
+    columns: dict[str, Any] = {}
+    for name, text in texts.items():
+        if len(text) > LONGEST_VALUE:
+            raise KaimuError(f"{name} is longer than {LONGEST_VALUE} characters")
+        if not text and name in ("name", "address", "status"):
+            raise KaimuError(f"{name} cannot be empty")
+        if name == "address":
+            columns |= _address_columns(text, model_folder)
+        elif name not in ("lat", "lon"):
+            columns[name] = _CHECKS.get(name, str)(text) if text else None
+    if texts.keys() & {"lat", "lon"}:
+        columns |= _pin(texts.get("lat", ""), texts.get("lon", ""))
+    return columns
+
+
+def _address_columns(text: str, model_folder: Path | None) -> dict[str, Any]:
+    address = models.address_finder(model_folder).parse(text)
+    if not address or not address.county or not address.street_door:
+        raise KaimuError(f"{text!r} is not a Taiwanese address with a county and a road")
+    found = models.locator(model_folder).locate(address)
+    position = position_columns(found.lat, found.lon, found.precision, found.source) if found else NO_POSITION
+    return {"address_parts": address_parts(address), "address_text": text, **position}
+
+
+def _pin(lat_text: str, lon_text: str) -> dict[str, Any]:
+    if not lat_text and not lon_text:
+        return NO_POSITION | {"geo_source": "reviewer"}
+    try:
+        lat, lon = float(lat_text), float(lon_text)
+    except ValueError:
+        raise KaimuError("give both lat and lon, in decimal degrees") from None
+    if not (_LATITUDES[0] <= lat <= _LATITUDES[1] and _LONGITUDES[0] <= lon <= _LONGITUDES[1]):
+        raise KaimuError(f"lat {lat}, lon {lon} is not in Taiwan")
+    return position_columns(lat, lon, "house", "reviewer")
+
+
+def _status(text: str) -> str:
+    status = text.lower().replace(" ", "_").replace("-", "_")
+    if status not in get_args(Status):
+        raise KaimuError(f"status must be one of {', '.join(get_args(Status))}")
+    return status
+
+
+def _opening_date(text: str) -> str:
+    try:
+        if period(text)[0].isoformat().startswith(text) and len(text) in (4, 7, 10):
+            return text
+    except (ValueError, OverflowError):
+        pass
+    raise KaimuError(f"opened_on must look like 2026, 2026-10 or 2026-10-05, not {text!r}")
+
+
+def _phone(text: str) -> str:
+    try:
+        if phonenumbers.is_valid_number(number := phonenumbers.parse(text, "TW")):
+            return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    except phonenumbers.NumberParseException:
+        pass
+    raise KaimuError(f"{text!r} is not a phone number with its area code")
+
+
+def _website(text: str) -> str:
+    try:
+        if (parts := urlsplit(text)).scheme in ("http", "https") and parts.hostname:
+            return text
+    except ValueError:
+        pass
+    raise KaimuError("website must be an http or https URL")
+
+
+_CHECKS: dict[str, Callable[[str], str]] = {
+    "status": _status,
+    "opened_on": _opening_date,
+    "phone": _phone,
+    "website": _website,
+}

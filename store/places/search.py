@@ -1,0 +1,61 @@
+"""Finds places by any part of a name, by street or by id, through an index that both databases have."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, or_, select
+
+from pipelines.matching.names import LONGEST_NAME, fold, words_of
+from store.places.batches import insert_rows
+from store.places.entries import address_from
+from store.places.identity import PlaceRow
+from store.schema.places import place_terms, places
+
+TERM_LENGTH = 12
+MOST_WORDS = 4
+_UNINDEX = place_terms.delete().where(
+    place_terms.c.term == bindparam("old_term"), place_terms.c.place_id == bindparam("old_place_id")
+)
+
+
+def matches(text: str) -> ColumnElement[bool]:
+    """A condition on `places`: each word begins a part of a name, an alias or the street address."""
+    words = [word for word in map(fold, text[:LONGEST_NAME].split()[:MOST_WORDS]) if word]
+    found = and_(
+        *(places.c.id.in_(select(place_terms.c.place_id).where(_begins_with(word))) for word in words), True
+    )
+    if len(words) == 1 and words[0].startswith("km"):
+        return or_(places.c.id == words[0], found)
+    return found if words else false()
+
+
+def index_places(connection: Connection, rows: Iterable[PlaceRow], stored: Mapping[str, PlaceRow]) -> None:
+    """Bring the terms of these places up to date. `stored` has the rows that they replace."""
+    gone, added = [], []
+    for row in rows:
+        place_id, old = row["id"], stored.get(row["id"])
+        if old and all(old[name] == row[name] for name in ("name", "aliases", "address")):
+            continue
+        old_terms, terms = _terms(old) if old else set(), _terms(row)
+        gone += [{"old_term": term, "old_place_id": place_id} for term in old_terms - terms]
+        added += [{"term": term, "place_id": place_id} for term in terms - old_terms]
+    if gone:
+        connection.execute(_UNINDEX, gone)
+    insert_rows(connection, place_terms, added)
+
+
+def _begins_with(word: str) -> ColumnElement[bool]:
+    return place_terms.c.term.between(word[:TERM_LENGTH], word[:TERM_LENGTH] + "\U0010ffff")
+
+
+def _terms(row: PlaceRow) -> set[str]:
+    """Chinese has no spaces, so a term starts at every character; in other scripts, at every word."""
+    terms = {fold(address_from(row["address_parts"]).street_door)[:TERM_LENGTH]}
+    for name in (row["name"], *row["aliases"]):
+        words = words_of(name[:LONGEST_NAME])
+        rest = "".join(words)
+        for word in words:
+            for start, character in enumerate(word):
+                if not start or not character.isascii() or not word[start - 1].isascii():
+                    terms.add(rest[start : start + TERM_LENGTH])
+            rest = rest[len(word) :]
+    return terms - {""}
