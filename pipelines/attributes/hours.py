@@ -1,0 +1,165 @@
+"""Reads opening hours as people write them. What cannot be read in full gives nothing."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from pipelines.addresses.spelling import fold
+from pipelines.attributes.clock import CLOCK, DAY, TIME_SPAN, Span, read_closing, read_span
+from pipelines.attributes.week import Week, to_osm
+from pipelines.attributes.weekdays import DAYS, HOLIDAY, read_days
+from pipelines.taiwan.hours_words import ALL_DAY, CLOSED, FILLER, LAST_ORDERS, OPEN_UNTIL, WEEK
+
+LONGEST_HOURS = 300
+_EVERY_DAY = frozenset(range(7))
+#: After the last word that was understood, this many characters of the line must say nothing of hours.
+_LOOKAHEAD = 14
+
+_TOKEN = re.compile(
+    rf"(?P<span>{TIME_SPAN})|(?P<all_day>{ALL_DAY})"
+    rf"|(?P<aside>(?:{LAST_ORDERS})[ :為是]{{0,3}}(?:{CLOCK})?|(?:{CLOCK}) ?(?:{LAST_ORDERS})|(?:\[url\]))"
+    rf"|(?P<until>(?:{OPEN_UNTIL}|[-~]) ?(?P<closing>{CLOCK}))|(?P<never_closed>{FILLER})(?<!每)|(?P<days>{DAYS})|(?P<closed>{CLOSED})"
+    r"|(?P<open>[(\[【])|(?P<close>[)\]】])|(?P<stop>[\n;。|])|每|[\W_ꀠ]"
+)
+_ABOUT_HOURS = re.compile(
+    f"[0-9] ?[:點] ?[0-9]|[0-9]點|(?:{WEEK})[一二三四五六日天末]|(?<!休)[平假]日|(?<!月)[公店]休|[0-9][ap]m"
+)
+_DAYS_LOOK_BACK = re.compile(r" ?(?:$|[\n;。](?!\s{0,3}(?:[0-9]|休息|公休\n)))")
+# In `11:00-21:00 (六日) 10:00-22:00` they look ahead, unless those hours have brackets of their own.
+_BRACKETED_DAYS_LOOK_BACK = re.compile(
+    r"(?: ?營業)? ?[)\]】](?! ?[0-9早上下中晚][^(\n]{0,36}(?:\n|$|[^(\n]{37}))"
+)
+_NOTE_END = re.compile(r"[^)\]】]{0,60}[)\]】]?")
+
+
+@dataclass(slots=True)
+class _Rule:
+    days: frozenset[int] = frozenset()
+    spans: list[Span] = field(default_factory=list)
+    closed: bool = False
+    #: A later closing time for these days, as in 週五至23:00.
+    closing: str | None = None
+
+
+@lru_cache(maxsize=4096)
+def read_hours(text: str, closed_days: str = "") -> str | None:
+    """The hours with which the text begins, in OpenStreetMap's syntax. `closed_days` is a field of its own."""
+    rules = _RuleReader(text).read()
+    if rules and closed_days:
+        closures = _RuleReader(f"公休:{closed_days}").read()
+        rules = closures and rules + closures
+    week = _as_week(rules) if rules else None
+    return to_osm(week) if week else None
+
+
+class _RuleReader:
+    """Gathers days, spans and 休 into rules, in whichever order the writer put them."""
+
+    def __init__(self, text: str) -> None:
+        self._text = fold(text[:LONGEST_HOURS]).lower()
+        self._rules = [_Rule()]
+        self._in_brackets = False
+
+    def read(self) -> list[_Rule] | None:
+        text, position, understood = self._text, 0, 0
+        while position < len(text):
+            if token := _TOKEN.match(text, position):
+                if not self._take(token):
+                    return None
+                position = token.end()
+                understood = (
+                    position if token.lastgroup in ("span", "all_day", "closed", "days") else understood
+                )
+            elif self._in_brackets and (note := _NOTE_END.match(text, position)):
+                if _ABOUT_HOURS.search(note[0]):
+                    return None
+                position, self._in_brackets = note.end(), False
+            else:
+                break
+        rest = text[position : position + _LOOKAHEAD].partition("\n")[0]
+        on_same_line = "\n" not in text[understood:position]
+        if _ABOUT_HOURS.search(rest) and (on_same_line or not re.search("[^0-9]:|時間", rest)):
+            return None
+        return self._rules
+
+    def _take(self, token: re.Match[str]) -> bool:
+        rule, kind = self._rules[-1], token.lastgroup
+        if kind == "span" or kind == "all_day":
+            rule = self._begin() if rule.closed else rule
+            earlier = rule.spans[-1] if rule.spans else None
+            span = (0, DAY) if kind == "all_day" else read_span(token["opens"], token["closes"], earlier)
+            if not span:
+                return False
+            rule.spans.append(span)
+        elif kind == "days":
+            self._take_days(token)
+        elif kind == "closed":
+            self._take_closed()
+        elif kind == "until":
+            rule.closing = token["closing"]
+            return bool(rule.days) and not rule.spans
+        elif kind in ("open", "close"):
+            self._in_brackets = kind == "open"
+        return True
+
+    def _take_days(self, token: re.Match[str]) -> None:
+        rule, days = self._rules[-1], read_days(token[0])
+        if rule.spans and not rule.days and self._ends_clause(token.end()):
+            rule.days = days
+            self._begin()
+        elif rule.spans or rule.closing or (rule.closed and rule.days and not self._ends_clause(token.end())):
+            self._begin().days = days
+        else:
+            rule.days |= days
+
+    def _take_closed(self) -> None:
+        rule = self._rules[-1]
+        if not rule.spans:
+            rule.closed = True
+            return
+        last, pause = rule.spans[-1], self._begin()
+        pause.closed = True
+        earlier_spans = [span for other in self._rules for span in other.spans if span is not last]
+        if any(start < last[0] and last[1] < end for start, end in earlier_spans):
+            # 15:00-17:00休息 is a break.
+            pause.days, pause.spans = rule.days or _EVERY_DAY, [rule.spans.pop()]
+            rule.days = rule.days if rule.spans else frozenset()
+            self._begin()
+
+    def _ends_clause(self, position: int) -> bool:
+        """Whether nothing follows these days for them to govern, so that they look back: 11:00-14:00 (六日)."""
+        if self._in_brackets:
+            return bool(_BRACKETED_DAYS_LOOK_BACK.match(self._text, position))
+        return bool(_DAYS_LOOK_BACK.match(self._text, position))
+
+    def _begin(self) -> _Rule:
+        self._rules.append(_Rule())
+        return self._rules[-1]
+
+
+def _as_week(rules: list[_Rule]) -> Week | None:
+    """Rules for fewer days override those for more; closures override both."""
+    week: Week = {}
+    stated: dict[int, frozenset[int]] = {}
+    opening = [rule for rule in rules if rule.spans and not rule.closed]
+    for rule in sorted(opening, key=lambda rule: -len(rule.days or _EVERY_DAY)):
+        for day in rule.days or _EVERY_DAY:
+            week[day] = week[day] + rule.spans if stated.get(day) == rule.days else rule.spans
+            stated[day] = rule.days
+    for rule in rules:
+        if rule.days and not (rule.spans or rule.closed or rule.closing) and rule.days != _EVERY_DAY:
+            return None
+        for day in rule.days:
+            if rule.closed:
+                week[day] = _without(week.get(day, []), rule.spans[0]) if rule.spans else []
+            elif rule.closing and not rule.spans and week.get(day):
+                *before, (start, _) = week[day]
+                week[day] = [*before, (start, read_closing(rule.closing, start) or start + DAY)]
+    return {day: spans for day, spans in week.items() if spans or day == HOLIDAY}
+
+
+def _without(spans: list[Span], pause: Span) -> list[Span]:
+    pieces = [
+        piece for start, end in spans for piece in ((start, min(end, pause[0])), (max(start, pause[1]), end))
+    ]
+    return [(start, end) for start, end in pieces if start < end]

@@ -1,0 +1,62 @@
+"""A week's opening hours, and how OpenStreetMap writes them."""
+
+from collections.abc import Iterable
+from itertools import groupby, pairwise
+
+from pipelines.attributes.clock import DAY, Span
+from pipelines.attributes.weekdays import HOLIDAY, OSM_DAYS
+
+#: The spans of each day on which the place opens. A holiday with none is known to be closed.
+Week = dict[int, list[Span]]
+
+
+def to_osm(week: Week) -> str | None:
+    """The `opening_hours` value; None if no day is open or a day's spans contradict each other."""
+    days_by_hours: dict[tuple[Span, ...], list[int]] = {}
+    for day, spans in sorted(week.items()):
+        if spans:
+            days_by_hours.setdefault(tuple(sorted(set(spans))), []).append(day)
+    if not days_by_hours or any(_overlap(spans) for spans in days_by_hours):
+        return None
+    if days_by_hours == {((0, DAY),): list(range(7))} and HOLIDAY not in week:
+        return "24/7"
+    # After `;` a rule replaces the whole of its days, and would cut short the night before.
+    runs_past_midnight = any(spans[-1][1] > DAY for spans in days_by_hours)
+    separator = ", " if runs_past_midnight and HOLIDAY not in week else "; "
+    rules = separator.join(
+        f"{_days(days)} {_spans(spans)}" for spans, days in sorted(days_by_hours.items(), key=_holidays_last)
+    )
+    return f"{rules}; PH off" if week.get(HOLIDAY) == [] else rules
+
+
+def _holidays_last(rule: tuple[tuple[Span, ...], list[int]]) -> tuple[bool, int]:
+    return HOLIDAY in rule[1], rule[1][0]
+
+
+def _overlap(spans: Iterable[Span]) -> bool:
+    return any(later[0] < earlier[1] for earlier, later in pairwise(spans))
+
+
+def _days(days: list[int]) -> str:
+    runs = [
+        [OSM_DAYS[day] for _, day in run]
+        for _, run in groupby(enumerate(days), key=lambda entry: (entry[1] - entry[0], entry[1] == HOLIDAY))
+    ]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ",".join(run) for run in runs)
+
+
+def _spans(spans: Iterable[Span]) -> str:
+    joined: list[Span] = []
+    for start, end in spans:
+        joined.append((joined.pop()[0] if joined and joined[-1][1] == start < end else start, end))
+    return ",".join(_span(start, end) for start, end in joined)
+
+
+def _span(start: int, end: int) -> str:
+    return (
+        f"{_clock(start)}+" if start == end else f"{_clock(start)}-{_clock(end - DAY if end > DAY else end)}"
+    )
+
+
+def _clock(minutes: int) -> str:
+    return f"{minutes // 60:02}:{minutes % 60:02}"
