@@ -11,12 +11,12 @@ _LONGEST_BRAND = 24
 _BRANCH_ENDING = "(?:門市|分行|分館|店|館)"
 #: These say what a shop sells, not which branch it is.
 _KIND_OF_SHOP = re.compile(
-    "(?:專[賣門]|小吃|飲食|早餐|[咖珈][啡琲]|料理|甜點|麵包|火鍋|[鍋便]當|燒肉|燒烤|海產|壽司|牛排|豆漿|飲料|冰果|早午餐|選物|"
+    "(?:專[賣門]|小吃|飲食|早餐|[咖珈][啡琲]|料理|甜點|麵包|火鍋|[鍋便]當|燒肉|燒烤|海產|壽司|漢堡|牛排|豆漿|飲料|冰果|早午餐|選物|"
     "[麵飯酒餅冰書商旅茶餐小會菜食肉花老名物事術念化活意湯鍋粥點品])[店館]$"
 )
-_SET_APART = re.compile(
-    rf"(.{{2,}}?)[\s\-–—－_|｜·‧•/(（\[【]+([^\s\-–—－_|｜·‧•/(（\[【]{{2,12}}{_BRANCH_ENDING})[)）\]】]?"
-)
+_SEPARATORS = " \u3000–—－_|｜·‧•．@＠/(（[【)）]】-"
+_SEPARATOR = f"[{re.escape(_SEPARATORS)}]"
+_SET_APART = re.compile(rf"(.{{2,}}?){_SEPARATOR}+((?:(?!{_SEPARATOR}).){{2,12}}{_BRANCH_ENDING})")
 _HEAD_SHOP = re.compile(f"(.{{2,}}?)({'|'.join(HEAD_SHOPS.split()[:-1])}|[一二三四五]號?店)")
 _BRANCH = re.compile(rf"\w{{2,12}}{_BRANCH_ENDING}")
 
@@ -62,12 +62,17 @@ def _is_branch(text: str) -> bool:
 
 
 def _split_branch(name: str, aliases: Sequence[str]) -> tuple[str, str | None]:
-    if not name.rstrip(")）]】").endswith(("店", "館", "門市", "分行")):
+    bare = name.rstrip(_SEPARATORS)
+    if not bare.endswith(("店", "館", "門市", "分行")):
         return name, None
-    if (found := _SET_APART.fullmatch(name)) and not _KIND_OF_SHOP.search(found[2]):
-        return found[1], found[2]
-    for alias in sorted(aliases, key=len, reverse=True):
-        if name.startswith(alias) and not name.endswith("館") and _is_branch(name[len(alias) :]):
-            return alias, name[len(alias) :]
-    found = _HEAD_SHOP.fullmatch(name)
+    splits = [
+        (alias, bare[len(alias) :].lstrip(_SEPARATORS))
+        for alias in aliases
+        if bare.startswith(alias) and bare[-1] != "館"
+    ]
+    if found := _SET_APART.fullmatch(bare):
+        splits.append((found[1], found[2]))
+    if branches := [split for split in splits if _is_branch(split[1])]:
+        return max(branches, key=lambda split: len(split[0]))
+    found = _HEAD_SHOP.fullmatch(bare)
     return (found[1], found[2]) if found else (name, None)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from ahocorasick_rs import AhoCorasick, MatchKind
 from numpy.typing import NDArray
 
 from pipelines.addresses.spelling import fold
@@ -11,19 +13,15 @@ from pipelines.taiwan.categories import CATEGORIES
 
 #: Weights are stored as whole multiples of this.
 WEIGHT_STEP = 0.1
-#: Below this probability the category is left empty.
-SURE = 0.6
+#: The probabilities below which a category is left empty, and from which the name alone decides.
+LIKELY, CERTAIN = 0.7, 0.85
 _LONGEST_NAME = 40
 
 _CATEGORY_OF_WORD = {
     fold(word): name for name, category in CATEGORIES.items() for word in category.trade_words.split()
 }
-_TRADE_WORD = re.compile(
-    "|".join(
-        f"(?<![a-z]){word}(?![a-z])" if word.isascii() else word
-        for word in sorted(_CATEGORY_OF_WORD, key=len, reverse=True)
-    )
-)
+_TRADE_WORDS = AhoCorasick(list(_CATEGORY_OF_WORD), matchkind=MatchKind.LeftmostLongest)
+_LATIN_WORD = re.compile("[a-z]+")
 _PIECE = re.compile("[a-zà-ÿ]{2,}|[\u3040-\u9fff]+")
 
 
@@ -43,24 +41,34 @@ def name_grams(name: str) -> set[str]:
 
 def categories_named(text: str) -> list[str]:
     """The categories of the trade words in a text, in order. 餐廳 counts only if nothing says more."""
-    named = [_CATEGORY_OF_WORD[word] for word in _TRADE_WORD.findall(fold(text).lower())]
+    text = fold(text).lower()
+    words = _TRADE_WORDS.find_matches_as_strings(text)
+    named = [
+        _CATEGORY_OF_WORD[word] for word in words if not word.isascii() or word in _LATIN_WORD.findall(text)
+    ]
     return [name for name in named if name != "restaurant"] or named
+
+
+class Guess(NamedTuple):
+    category: str | None
+    #: No other evidence need be asked.
+    certain: bool = False
 
 
 class Categoriser:
     def __init__(self, categories: Sequence[str], grams: Sequence[str], weights: NDArray[np.int8]) -> None:
-        """`weights` has a row for each gram and then the intercepts, and a column for each category."""
+        """`weights` has the intercepts and then a row for each gram, and a column for each category."""
         self._categories = categories
-        self._rows = {gram: row for row, gram in enumerate(grams)}
+        self._rows = {gram: row for row, gram in enumerate(grams, 1)}
         self._weights = weights
-        self._restaurants = np.array(
-            [CATEGORIES[name].basic == "restaurant" for name in categories], np.float64
-        )
+        is_restaurant = [CATEGORIES[name].basic == "restaurant" for name in categories]
+        self._families = np.array([[True] * len(categories), is_restaurant], np.float64)
 
-    def classify(self, name: str) -> str | None:
-        rows = [self._rows[gram] for gram in name_grams(name) if gram in self._rows]
-        odds = np.exp(self._weights.take([*rows, -1], axis=0).sum(axis=0) * WEIGHT_STEP)
-        best, enough = int(odds.argmax()), SURE * odds.sum()
-        if odds[best] >= enough:
-            return self._categories[best]
-        return "restaurant" if odds @ self._restaurants >= enough else None
+    def classify(self, name: str) -> Guess:
+        rows = [*filter(None, map(self._rows.get, name_grams(name))), 0]
+        odds = np.exp(np.add.reduce(self._weights.take(rows, axis=0), dtype=np.float64) * WEIGHT_STEP)
+        best = int(odds.argmax())
+        total, as_restaurant = (self._families @ odds).tolist()
+        if odds[best] >= LIKELY * total:
+            return Guess(self._categories[best], certain=odds[best] >= CERTAIN * total)
+        return Guess("restaurant" if as_restaurant >= CERTAIN * total else None)

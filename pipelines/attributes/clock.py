@@ -1,6 +1,7 @@
 """Reads spans of time such as `11:30–14:00`, `PM5:30~10:30` and `下午五點至凌晨兩點`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.taiwan.hours_words import AFTERNOON, MORNING, NEXT_DAY, NIGHT, OPEN_END
@@ -42,6 +43,7 @@ class _Clock(NamedTuple):
     is_full: bool
 
 
+@lru_cache(maxsize=4096)
 def read_span(opens: str, closes: str | None, earlier: Span | None) -> Span | None:
     """`earlier` is the same day's previous span, after which `5:00-9:00` is in the evening."""
     opening = _read_clock(opens)

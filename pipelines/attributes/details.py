@@ -13,7 +13,9 @@ from pipelines.taiwan.hours_words import HOURS_CUES
 
 #: How many characters before and after an address are searched for details that have no label.
 _UNLABELLED_BEFORE, _UNLABELLED_AFTER = 40, 80
-_HOURS_CUE = re.compile(rf"{HOURS_CUES}|\n(?=\d{{1,2}}[:：]\d\d ?[-~–～]|[週周]一|星期一)")
+_HOURS_CUE = re.compile(
+    rf"{HOURS_CUES}|\n(?=\d{{1,2}}[:：]\d\d ?[-~–～]|[週周]一|星期一)| (?<=\d{{4}} )(?=\d\d[:：]\d\d)"
+)
 _NOT_A_PHONE = re.compile(r"(?:傳真|(?i:fax|line)|統[一編]|編號|帳號|專線).{0,6}$")
 
 

@@ -15,8 +15,10 @@ _EVERY_DAY = frozenset(range(7))
 #: After the last word that was understood, this many characters of the line must say nothing of hours.
 _LOOKAHEAD = 14
 
+#: A line that says nothing of days or times.
+_OTHER_LINE = re.compile(r"\n(?![^\n]{0,12}[\d休點日週周期拜天]|\W{0,3}(?i:mo|tu|we|th|fr|sa|su|closed))")
 _TOKEN = re.compile(
-    rf"(?P<span>{TIME_SPAN})|(?P<all_day>{ALL_DAY})"
+    rf"[ ,、/:]+|(?P<span>{TIME_SPAN})|(?P<all_day>{ALL_DAY})"
     rf"|(?P<aside>(?:{LAST_ORDERS})[ :為是]{{0,3}}(?:{CLOCK})?|(?:{CLOCK}) ?(?:{LAST_ORDERS})|(?:\[url\]))"
     rf"|(?P<until>(?:{OPEN_UNTIL}|[-~]) ?(?P<closing>{CLOCK}))|(?P<never_closed>{FILLER})(?<!每)|(?P<days>{DAYS})|(?P<closed>{CLOSED})"
     r"|(?P<open>[(\[【])|(?P<close>[)\]】])|(?P<stop>[\n;。|])|每|[\W_ꀠ]"
@@ -41,9 +43,14 @@ class _Rule:
     closing: str | None = None
 
 
-@lru_cache(maxsize=4096)
 def read_hours(text: str, closed_days: str = "") -> str | None:
     """The hours with which the text begins, in OpenStreetMap's syntax. `closed_days` is a field of its own."""
+    end = _OTHER_LINE.search(text, 1, LONGEST_HOURS)
+    return _read_lines(text[: end.start() if end else LONGEST_HOURS], closed_days)
+
+
+@lru_cache(maxsize=4096)
+def _read_lines(text: str, closed_days: str) -> str | None:
     rules = _RuleReader(text).read()
     if rules and closed_days:
         closures = _RuleReader(f"公休:{closed_days}").read()

@@ -5,7 +5,9 @@ from typing import Any
 from pipelines.attributes.hours import read_hours
 from pipelines.attributes.phones import read_phone
 from pipelines.attributes.websites import read_website
+from pipelines.matching.names import fold
 from pipelines.pages.json_ld_values import strings_in, values_in
+from pipelines.records import Page
 
 _MOST_VALUES = 21
 
@@ -14,10 +16,13 @@ def stated_phone(thing: dict[str, Any], county: str | None) -> str | None:
     return next(filter(None, (read_phone(text, county) for text in strings_in(thing.get("telephone")))), None)
 
 
-def stated_website(thing: dict[str, Any]) -> str | None:
-    return next(
-        filter(None, (read_website(url, home_page_only=True) for url in strings_in(thing.get("url")))), None
-    )
+def stated_website(thing: dict[str, Any], page: Page) -> str | None:
+    """A directory may give its own home page for every place that it lists."""
+    url = read_website("".join(strings_in(thing.get("url"))[:1]), home_page_only=True)
+    if url and url.split("/")[2] in page.url[:100].lower():
+        site = fold(page.site_name or page.title)
+        return url if any(fold(name) in site for name in strings_in(thing.get("name"))) else None
+    return url
 
 
 def stated_hours(thing: dict[str, Any]) -> str | None:

@@ -9,6 +9,7 @@ from pipelines.records import PairedPage, Span
 
 #: How many characters may lie between a labelled detail and its address.
 REACH = 250
+_MOST_COMMAS = 3
 _NOBODY = -1
 
 
@@ -69,16 +70,18 @@ class Ownership:
         after = self.statements[index] if index < len(self.statements) else None
         if after and (heading := self._heading(before, after)) is not None:
             before, after = (None, after) if offset >= heading else (before, None)
-        if before and not (offset - before.end <= REACH and self._in_one_block(before.start, offset)):
+        if before and not (self._are_close(before.end, offset)):
             before = None
-        if after and not (after.start - offset <= REACH and self._in_one_block(offset, after.start)):
+        if after and not (self._are_close(offset, after.start)):
             after = None
         return before, after
 
-    def _in_one_block(self, first: int, second: int) -> bool:
-        """A footer's number is not the article's, nor the other way round."""
+    def _are_close(self, first: int, second: int) -> bool:
+        """No running text lies between them, and no edge of a footer or sidebar."""
+        if second - first > REACH or self._page.text.count("，", first, second) > _MOST_COMMAS:
+            return False
         edges = self._furniture_edges
-        return not edges or bisect_right(edges, first) == bisect_right(edges, second)
+        return not edges or bisect_right(edges, first - 1) == bisect_right(edges, second)
 
     def _heading(self, before: _Statement | None, after: _Statement) -> int | None:
         """Where the entry of `after` opens with its name, if it does so between the two addresses."""

@@ -10,7 +10,7 @@ from pipelines.taiwan.telephones import AREA_CODES, NATIONWIDE
 
 _SEPARATOR = r"[-‐–—－ .()（）]"
 #: A number with its area code, as it stands in unlabelled text.
-PHONE = re.compile(rf"(?:\+886|[0０](?<![\d:：.,/$-][0０]))(?:{_SEPARATOR}{{0,3}}\d){{8,10}}(?!\d)")
+PHONE = re.compile(rf"(?:\+886|[0０](?<![\d/$-].)(?<!\d[:：.,].))(?:{_SEPARATOR}{{0,3}}\d){{8,10}}(?!\d)")
 _DIGITS = re.compile(rf"\W{{0,4}}?(\+? ?[0-9](?:{_SEPARATOR}{{0,3}}[0-9]){{6,22}})")
 _GROUP = re.compile("[0-9]+")
 

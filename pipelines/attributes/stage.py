@@ -51,7 +51,7 @@ class AttributeReader:
                     opening_hours=(thing and json_ld.stated_hours(thing)) or hours.get(index),
                     brand=brand.brand,
                     branch=brand.branch,
-                    website=(thing and json_ld.stated_website(thing)) or websites.get(index),
+                    website=(thing and json_ld.stated_website(thing, paired.page)) or websites.get(index),
                     category=self._category(paired.page, pair, brand),
                 )
             )
@@ -63,7 +63,8 @@ class AttributeReader:
         if brand.category and brand.category != "restaurant":
             return brand.category
         business = pair.name.replace(brand.branch, "") if brand.branch else pair.name
-        return self._categoriser.classify(business) or brand.category or _category_in_title(page, pair)
+        category, certain = self._categoriser.classify(business)
+        return category if certain else _category_in_title(page, pair) or brand.category or category
 
 
 def _category_in_title(page: Page, pair: Pair) -> str | None:

@@ -41,14 +41,14 @@ def train(data: Path, out: Path) -> dict[str, float]:
     names, labels = zip(*training, strict=True)
     vectorizer = CountVectorizer(analyzer=name_grams, min_df=FEWEST_NAMES, dtype=np.float32)
     classifier = LogisticRegression(C=3, max_iter=300, tol=1e-5).fit(vectorizer.fit_transform(names), labels)
-    weights = np.vstack([classifier.coef_.T, classifier.intercept_]) / WEIGHT_STEP
+    weights = np.vstack([classifier.intercept_, classifier.coef_.T]) / WEIGHT_STEP
     rounded = np.clip(np.rint(weights), -127, 127).astype(np.int8)
     categories, grams = classifier.classes_.tolist(), vectorizer.get_feature_names_out().tolist()
     save_model(
         out, MODEL, {"categories": categories, "grams": grams, "chains": _chains(data)}, weights=rounded
     )
     categoriser = Categoriser(categories, grams, rounded)
-    answers = [(answer, label) for name, label in held_out if (answer := categoriser.classify(name))]
+    answers = [(answer, label) for name, label in held_out if (answer := categoriser.classify(name).category)]
     right = sum(answer in (label, CATEGORIES[label].basic) for answer, label in answers)
     return {
         "names": len(training),
@@ -64,7 +64,7 @@ def _registry_examples(data: Path, generator: random.Random) -> list[Example]:
         name = row["name"]
         if row["source"] not in _LEGAL_NAMES and not any(form in name for form in COMPANY_FORMS.split()):
             named, filed = categories_named(name), _FILED_AS.get(row["category"])
-            if label := filed if filed == "vegetarian_restaurant" or not named else named[-1]:
+            if label := named[-1] if named else filed:
                 labels[name][label] += 1
     by_category = defaultdict(list)
     for name, votes in labels.items():

@@ -11,6 +11,7 @@ _NOT_ITS_OWN = re.compile(
     r"pse|lihi\d?|tinyurl|linktr|pixnet|blogspot|xuite|imgur|ptt|wikipedia|tripadvisor|ubereats|foodpanda|inline|"
     r"eztable|booking|agoda|openrice)(?:\.[a-z]{2,4}){1,2}$"
 )
+_HOME_PAGE = re.compile(r"(?:/(?:[a-z]{2}(?:-[a-zA-Z]{2})?/?|index\.[a-z]{3,4})?(?![\w/?%#.-])|(?![/?]))")
 
 
 def read_website(text: str, home_page_only: bool) -> str | None:
@@ -19,6 +20,6 @@ def read_website(text: str, home_page_only: bool) -> str | None:
     if not found or _NOT_ITS_OWN.search(host := found[2].lower()):
         return None
     path = found[3].rstrip(".,;:!")
-    if home_page_only and not re.fullmatch(r"/?(?:[a-z]{2}(?:-[a-zA-Z]{2})?/?|index\.\w+)?", path):
+    if home_page_only and not _HOME_PAGE.match(found.string, found.start(3)):
         return None
     return f"{(found[1] or 'http://').lower()}{host}{path}"

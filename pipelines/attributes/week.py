@@ -1,6 +1,7 @@
 """A week's opening hours, and how OpenStreetMap writes them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from pipelines.attributes.clock import DAY, Span
@@ -24,7 +25,8 @@ def to_osm(week: Week) -> str | None:
     runs_past_midnight = any(spans[-1][1] > DAY for spans in days_by_hours)
     separator = ", " if runs_past_midnight and HOLIDAY not in week else "; "
     rules = separator.join(
-        f"{_days(days)} {_spans(spans)}" for spans, days in sorted(days_by_hours.items(), key=_holidays_last)
+        f"{_days(tuple(days))} {_spans(spans)}"
+        for spans, days in sorted(days_by_hours.items(), key=_holidays_last)
     )
     return f"{rules}; PH off" if week.get(HOLIDAY) == [] else rules
 
@@ -37,7 +39,8 @@ def _overlap(spans: Iterable[Span]) -> bool:
     return any(later[0] < earlier[1] for earlier, later in pairwise(spans))
 
 
-def _days(days: list[int]) -> str:
+@lru_cache(maxsize=256)
+def _days(days: tuple[int, ...]) -> str:
     runs = [
         [OSM_DAYS[day] for _, day in run]
         for _, run in groupby(enumerate(days), key=lambda entry: (entry[1] - entry[0], entry[1] == HOLIDAY))
@@ -45,7 +48,8 @@ def _days(days: list[int]) -> str:
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ",".join(run) for run in runs)
 
 
-def _spans(spans: Iterable[Span]) -> str:
+@lru_cache(maxsize=4096)
+def _spans(spans: tuple[Span, ...]) -> str:
     joined: list[Span] = []
     for start, end in spans:
         joined.append((joined.pop()[0] if joined and joined[-1][1] == start < end else start, end))

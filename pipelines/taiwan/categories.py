@@ -15,13 +15,13 @@ class Category(NamedTuple):
 CATEGORIES = {
     "restaurant": Category(
         "restaurant",
-        "餐廳 餐館 食堂 廚房 料理 小館 鐵板燒 火鍋 鍋物 涮涮鍋 麻辣鍋 羊肉爐 薑母鴨 咖哩 restaurant kitchen",
+        "餐廳 餐館 食堂 廚房 料理 小館 鐵板燒 火鍋 鍋物 涮涮鍋 しゃぶしゃぶ 壽喜燒 麻辣鍋 羊肉爐 薑母鴨 咖哩 restaurant kitchen",
         "餐館、餐廳|一般餐廳|宴席餐廳|餐廳|吃到飽餐廳|amenity/restaurant",
     ),
     "taiwanese_restaurant": Category(
         "restaurant",
         "小吃 台菜 熱炒 便當 自助餐 滷肉飯 魯肉飯 雞肉飯 爌肉飯 牛肉麵 牛肉湯 麵線 肉圓 米糕 碗粿 臭豆腐 鹽酥雞 鹹酥雞 "
-        "滷味 鵝肉 鴨肉 虱目魚 肉羹 肉焿 米粉湯 意麵 麵店 麵館 蚵仔煎 肉粽 刈包 蔥油餅 胡椒餅",
+        "滷味 鵝肉 鴨肉 虱目魚 肉羹 肉焿 米粉湯 意麵 麵店 麵館 蚵仔煎 肉粽 刈包 蔥油餅 胡椒餅 潤餅",
         "麵店、小吃店|便當、自助餐店|餐食攤販|地方小吃",
     ),
     "chinese_restaurant": Category(
@@ -42,15 +42,15 @@ CATEGORIES = {
     ),
     "pizza_restaurant": Category("restaurant", "披薩 比薩 pizza pizzeria"),
     "burger_restaurant": Category("restaurant", "美式漢堡 手作漢堡 burger"),
-    "steakhouse": Category("restaurant", "牛排 steak"),
+    "steakhouse": Category("restaurant", "牛排 steak steakhouse"),
     "barbecue_restaurant": Category("restaurant", "燒肉 燒烤 烤肉 串燒 bbq"),
     "seafood_restaurant": Category("restaurant", "海產 海鮮 海鮮餐廳 活蝦"),
-    "vegetarian_restaurant": Category("restaurant", "素食 蔬食 vegan", "素食"),
+    "vegetarian_restaurant": Category("restaurant", "素食 蔬食 vegan"),
     "breakfast_and_brunch_restaurant": Category(
         "restaurant", "早餐 早午餐 早點 豆漿 蛋餅 brunch", "早餐店|早餐業"
     ),
     "fast_food_restaurant": Category("fast_food_restaurant", "速食 炸雞", "連鎖速食店|速食|速食業"),
-    "cafe": Category("cafe", "咖啡 珈琲 喫茶 cafe café caffe coffee", "咖啡廳|咖啡館"),
+    "cafe": Category("cafe", "咖啡 咖啡烘焙 珈琲 喫茶 cafe café caffe coffee", "咖啡廳|咖啡館"),
     "bubble_tea_shop": Category(
         "non_alcoholic_beverage_venue", "茶飲 手搖 飲料 冷飲 紅茶 奶茶 茶鋪", "飲料零售|調理飲料攤販"
     ),
@@ -61,12 +61,12 @@ CATEGORIES = {
         "西點麵包零售|糕餅麵包製造|糕餅|烘焙業|shop/bakery",
     ),
     "dessert_shop": Category(
-        "casual_eatery", "甜點 甜品 蛋糕 豆花 菓子 鬆餅 紅豆餅 湯圓 dessert patisserie pâtisserie"
+        "casual_eatery", "甜點 甜品 蛋糕 豆花 愛玉 菓子 鬆餅 紅豆餅 湯圓 dessert patisserie pâtisserie"
     ),
     "shaved_ice_shop": Category("casual_eatery", "冰店 冰果 冰菓 剉冰 刨冰 雪花冰"),
     "ice_cream_shop": Category("casual_eatery", "冰淇淋 霜淇淋 gelato"),
     "bistro": Category("casual_eatery", "餐酒 bistro"),
-    "bar": Category("bar", "酒吧 酒館 bar pub", "飲酒店"),
+    "bar": Category("bar", "酒吧 酒館 lounge bar pub", "飲酒店"),
     "convenience_store": Category("convenience_store", "便利商店 超商", "便利商店|shop/convenience"),
     "grocery_store": Category("food_and_beverage_store", "超市 雜貨店", "超市|量販/超市|shop/supermarket"),
     "market": Category("market", "市場 市集"),
@@ -101,11 +101,13 @@ CATEGORIES = {
     "preschool": Category("preschool", "幼兒園 幼稚園", "幼兒園"),
     "school": Category("place_of_learning", "國小 國中 高中 國民小學 國民中學 學校"),
     "library": Category("library", "圖書館"),
-    "museum": Category("museum", "博物館 美術館 紀念館 故事館 文物館 文學館"),
+    "museum": Category("museum", "博物館 美術館 紀念館 故事館 資料館 文物館 文學館"),
     "art_gallery": Category("art_gallery", "藝廊 畫廊 藝術空間 gallery"),
     "cultural_center": Category("cultural_center", "文化中心 文化園區 藝文中心 文創園區"),
     "community_center": Category("community_center", "活動中心 親子館"),
-    "government_office": Category("government_office", "區公所 鄉公所 鎮公所 市政中心 戶政事務所 地政事務所"),
+    "government_office": Category(
+        "government_office", "市政府 縣政府 區公所 鄉公所 鎮公所 市政中心 戶政事務所 地政事務所"
+    ),
     "park": Category("park", "公園"),
     "parking": Category("parking", "停車場"),
     "bank": Category("bank_or_credit_union", "銀行", "amenity/bank"),

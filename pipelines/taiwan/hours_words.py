@@ -7,12 +7,12 @@ DAY_NAMES = {
     for name in names
 }
 DAY_GROUPS = {
-    "平日|平常日|週間|周間|工作日|weekdays?": (0, 1, 2, 3, 4),
+    "平日|平常日?|週間|周間|工作日|weekdays?": (0, 1, 2, 3, 4),
     "國定假日|國定例假日|連假|public holidays?": (7,),
     "例假日|假日|[週周]末|[週周]休二日|weekends?": (5, 6),
     "平假日|每[天日]|天天|全[週周]|daily|every ?day": (0, 1, 2, 3, 4, 5, 6),
 }
-MORNING = r"早上|上午|清晨|凌晨|半夜|早|a\.?m\.?"
+MORNING = r"早上|上午|清晨|[凌零]晨|半夜|早|a\.?m\.?"
 AFTERNOON = r"中午|下午|傍晚|p\.?m\.?"
 NIGHT = "晚上|晚間|夜間|深夜|晚"
 NEXT_DAY = "隔[日天]|[翌次]日"
@@ -32,4 +32,4 @@ FILLER = (
 #: A remark that gives a time other than opening or closing.
 LAST_ORDERS = r"(?:最後|最晚)[點入收進加供出接][\u4e00-\u9fff]{1,3}|[供出點]餐(?:時間)?[至到]|停止[\u4e00-\u9fff]{2}|last ?(?:order|call)|l\.o\.?|lo\b"
 #: Signs of hours that no label of `field_labels` announces.
-HOURS_CUES = "[🕐-🕧⏰⌚⏱]|營業時[間段]|營業(?= ?[:：])|時間(?<![\u4e00-\u9fff]時間)(?= ?[:：])"
+HOURS_CUES = "[🕐-🕧⏰⌚⏱]|營 ?業 ?時 ?[間段]|營業(?= ?[:：])|時間(?<![\u4e00-\u9fff]時間)(?= ?[:：])"
