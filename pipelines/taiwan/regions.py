@@ -32,7 +32,7 @@ REGION_CODES = {
 
 def _spellings() -> dict[str, str]:
     stems = [county[:-1] for county in REGION_CODES]
-    spellings = {}
+    spellings: dict[str, str] = {}
     for county, code in REGION_CODES.items():
         spellings |= dict.fromkeys((county, code, code.removeprefix(f"{COUNTRY}-")), county)
         if stems.count(county[:-1]) == 1:

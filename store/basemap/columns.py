@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pipelines.errors import KaimuError
 from pipelines.taiwan.headers import HEADER_ENDINGS, HEADERS, NO_VALUE
+from store.schema.base import storable
 
 #: Ways to meet one need: each is a set of fields that must all have a column.
 Need = tuple[set[str], ...]
@@ -130,6 +131,8 @@ def _columns_by_ending(plain: list[str], field: str) -> list[int]:
 def _as_text(value: object) -> str:
     if value is None:
         return ""
-    # A spreadsheet holds the id 12 as 12.0.
-    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
-    return "" if text in NO_VALUE else text
+    text = " ".join(str(value).replace("\0", " ").split())
+    # Spreadsheets and data frames hold the id 12 as 12.0.
+    if text.endswith(".0") and text[:-2].isdigit():
+        return text[:-2]
+    return "" if text in NO_VALUE else storable(text)

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, func, select
 
 from pipelines.addresses.records import Address
 from pipelines.errors import KaimuError
-from pipelines.matching.keys import digest, door_key, name_key, street_key
+from pipelines.matching.keys import digest, door_key, name_key, street_key, street_of
 from store.basemap.cells import cell_key
 from store.basemap.columns import ADDRESS, NAME, POSITION, quoted
 from store.basemap.entries import BATCH_ROWS, LONGEST_FIELD, Entries, Entry, Report, naming_the_file
@@ -22,7 +22,6 @@ from store.basemap.options import ImportOptions
 from store.database import Store, lock, upsert, utc_now
 from store.places.batches import for_keys, has_key
 from store.places.entries import PLACES_LOCK
-from store.schema.base import storable
 from store.schema.basemap import base_imports, base_places
 
 LONGEST_ID = 200
@@ -152,7 +151,7 @@ class _Loader:
 
 def _id_of(entry: Entry) -> str:
     if given := entry.fields.get("id"):
-        return storable(given)
+        return given
     site = entry.address_text if entry.address and entry.address.number else (entry.address_text, entry.point)
     return f"row-{digest(f'{_name_of(entry)} {site}') % 2**64:016x}"
 
@@ -168,7 +167,7 @@ def _fault(entry: Entry, row_id: str) -> str | None:
         return "it has no name"
     if len(row_id) > LONGEST_ID:
         return f"its id is longer than {LONGEST_ID} characters"
-    if entry.point or _has_street(entry.address):
+    if entry.point or (entry.address and street_of(entry.address)):
         return None
     return f"{entry.address_fault}, and {entry.point_fault or 'it has no coordinates'}"
 
@@ -178,10 +177,6 @@ def _warnings(entry: Entry) -> Iterator[str]:
         yield entry.point_fault
     if "\ufffd" in entry.fields["name"]:
         yield "its name holds a character that could not be decoded"
-
-
-def _has_street(address: Address | None) -> bool:
-    return bool(address and (address.road or address.number))
 
 
 def _base_row(entry: Entry) -> BaseRow:
@@ -199,6 +194,6 @@ def _base_row(entry: Entry) -> BaseRow:
         "lat": lat,
         "lon": lon,
         "site_key": cell_key(entry.point) if entry.point and not has_door else door_key(address),
-        "street_key": street_key(name, address) if _has_street(address) else None,
+        "street_key": street_key(name, address) if street_of(address) else None,
         "name_key": name_key(name, address) if address.county else None,
     }

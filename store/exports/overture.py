@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from pipelines.taiwan.categories import CATEGORIES, HIERARCHIES
 from pipelines.taiwan.regions import COUNTRY, REGION_CODES
 from store.exports.reading import Row
 
@@ -40,11 +41,9 @@ _OPERATING_STATUS = {"open": "open", "moved": "open", "closed": "permanently_clo
 
 def overture_fields(place: Row) -> Row:
     alternates = [{"variant": "alternate", "value": alias} for alias in place["aliases"]]
-    category = place["category"]
     return {
         "names": {"primary": place["name"], "rules": alternates or None},
-        "basic_category": category,
-        "taxonomy": category and {"primary": category, "hierarchy": [category]},
+        **_classification(place["category"]),
         "operating_status": _OPERATING_STATUS.get(place["status"]),
         "addresses": [_address(place)],
         "websites": place["website"] and [place["website"]],
@@ -52,6 +51,14 @@ def overture_fields(place: Row) -> Row:
         "brand": place["brand"] and {"names": {"primary": place["brand"]}},
         "sources": [_source(place)],
     }
+
+
+def _classification(category: str | None) -> Row:
+    """A reviewer's own category is not one of Overture's."""
+    if category is None or category not in CATEGORIES:
+        return {}
+    taxonomy = {"primary": category, "hierarchy": HIERARCHIES[category]}
+    return {"basic_category": CATEGORIES[category].basic, "taxonomy": taxonomy}
 
 
 def _address(place: Row) -> Row:

@@ -3,18 +3,21 @@
 import re
 import struct
 from collections.abc import Iterator
+from numbers import Number
 from statistics import fmean
 from typing import IO, Any
 
 import ijson
 
 from pipelines.errors import KaimuError
-from store.basemap.columns import Columns, Record
+from store.basemap.columns import Columns, Record, quoted
 
 _COLLECTION = re.compile(r'"features"\s*:\s*\[')
 _WKB_POINT_SIZE = 21
 _BATCH_ROWS = 2000
 _DEEPEST_FIELD = 2
+# ijson's memory grows with the square of the depth, which is checked after each read.
+_DEEPEST_JSON = _READ_SIZE = 4096
 # Overture's provenance is most of its file, and of no use here.
 _UNREAD_COLUMNS = ("sources", "socials", "emails", "websites", "categories", "taxonomy", "brand")
 
@@ -23,24 +26,26 @@ class _Utf8:
     """ijson reads UTF-8 only, and does not know the separator of JSON text sequences."""
 
     def __init__(self, text: IO[str]) -> None:
-        self._text = text
+        self._text, self._depth = text, 0
 
     def read(self, size: int) -> bytes:
-        return self._text.read(size).replace("\x1e", " ").encode()
+        chunk = self._text.read(size)
+        self._depth = max(self._depth + sum(map(chunk.count, "[{")) - sum(map(chunk.count, "]}")), 0)
+        if self._depth > _DEEPEST_JSON:
+            raise KaimuError(f"it is nested more than {_DEEPEST_JSON:,} deep")
+        return chunk.replace("\x1e", " ").encode()
 
 
 def read_json(text: IO[str], opening: str, columns: Columns) -> Iterator[Record]:
     """`opening` tells a FeatureCollection from an array, and both from one record a line."""
     path = "item" if opening.startswith("[") else "features.item" if _COLLECTION.search(opening) else ""
-    number = 0
+    items, number = ijson.items(_Utf8(text), path, multiple_values=True, buf_size=_READ_SIZE), 0
     try:
-        for number, item in enumerate(
-            ijson.items(_Utf8(text), path, multiple_values=True, use_float=True), 1
-        ):
+        for number, item in enumerate(items, 1):
             yield _record(f"feature {number}", _of_feature(item) if isinstance(item, dict) else {}, columns)
     except ijson.JSONError as error:
-        cause = str(error).splitlines()[0][:80]
-        raise KaimuError(f"it is not valid JSON after feature {number} ({cause})") from None
+        cause = quoted([" ".join(line.split()) for line in str(error).splitlines()[:2]])
+        raise KaimuError(f"it is not valid JSON at feature {number + 1}: {cause}") from None
 
 
 def read_parquet(file: IO[bytes], columns: Columns) -> Iterator[Record]:
@@ -89,7 +94,7 @@ def _texts_in(values: list[Any] | dict[str, Any]) -> Iterator[str]:
     """Overture keeps names in maps by language, which Arrow gives as pairs, and in lists of {value}."""
     for value in values.values() if isinstance(values, dict) else values:
         text = value.get("value") if isinstance(value, dict) else value[1] if type(value) is tuple else value
-        if isinstance(text, str | int | float):
+        if isinstance(text, str | Number):
             yield str(text)
 
 
@@ -103,10 +108,10 @@ def _wkb_point(data: bytes) -> str | None:
 
 def _middle(geometry: Any) -> str | None:
     """A point as it is, or the middle of a building's outline."""
-    points = [geometry.get("coordinates")] if isinstance(geometry, dict) else []
+    points: Any = [geometry.get("coordinates")] if isinstance(geometry, dict) else []
     try:
         while isinstance(points[0][0], list):
             points = points[0]
-        return f"{fmean(point[0] for point in points)} {fmean(point[1] for point in points)}"
-    except (TypeError, LookupError):
+        return " ".join(str(fmean(float(point[axis]) for point in points)) for axis in (0, 1))
+    except (TypeError, ValueError, LookupError, OverflowError):
         return geometry if isinstance(geometry, str) else None

@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, cast
 
 from w3lib.encoding import html_to_unicode
@@ -23,6 +25,9 @@ def read_records(path: Path, columns: Columns, sheet: str | None = None) -> Iter
     try:
         with ExitStack() as stack:
             file: IO[bytes] = stack.enter_context(path.open("rb"))
+            if not file.seekable():
+                pipe, file = file, stack.enter_context(TemporaryFile())
+                shutil.copyfileobj(pipe, file)
             if _opening(file).startswith(_GZIP):
                 file = cast(IO[bytes], stack.enter_context(gzip.open(file)))
             yield from _read(file, columns, sheet)
@@ -43,11 +48,12 @@ def _read(file: IO[bytes], columns: Columns, sheet: str | None) -> Iterator[Reco
     text = io.TextIOWrapper(file, encoding, errors="replace", newline="")
     if text.read(1) != "\ufeff":
         text.seek(0)
-    is_json = opening.removeprefix("[").lstrip().startswith("{")
+    is_json = opening.removeprefix("[").lstrip().startswith("{") or '"FeatureCollection"' in opening
     return read_json(text, opening, columns) if is_json else read_delimited(text, columns)
 
 
 def _opening(file: IO[bytes]) -> bytes:
+    file.seek(0)
     sample = file.read(_SAMPLE_BYTES)
     file.seek(0)
     return sample

@@ -1,0 +1,150 @@
+"""Importing the registry, mining against it and against ten times its rows, and exporting a large table."""
+
+import argparse
+import csv
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from sqlalchemy import func, select
+
+from pipelines.addresses.gazetteer import read_table
+from pipelines.mining import Miner
+from pipelines.pages.archives import read_pages
+from pipelines.settings import MiningSettings
+from store.database import open_store, utc_now
+from store.exports.formats import FORMATS
+from store.places import models
+from store.places.resolving import resolve_pending
+from store.places.saving import FetchedMentions, save_pages
+from store.schema.basemap import base_matches, base_places
+from store.schema.places import places
+
+SETTINGS = MiningSettings()
+BATCH_PAGES = 100
+ROUNDS = 3
+
+
+def report(label, rows, *arguments):
+    """Runs a command, and prints its seconds and peak memory with start-up included."""
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "kaimu", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"kaimu {arguments[0]} failed")
+    seconds, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    print(f"{label:24}{rows:11,}{seconds:9.1f}{cpu:8.1f}{usage.ru_maxrss / 1024:9.0f}", flush=True)
+
+
+def in_own_process(function, *arguments):
+    """Keeps one measurement's caches from the next, and its memory from the commands that are timed."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def write_denser_registry(data, path, times):
+    """Each door gets more tenants, with other rows' names: more rows to compare, not only more to skip."""
+    rows = list(read_table(data, "pois.csv.gz"))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0].keys())
+        writer.writeheader()
+        writer.writerows(rows)
+        for copy in range(1, times):
+            donors = rows[copy * len(rows) // times :] + rows[: copy * len(rows) // times]
+            for row, donor in zip(rows, donors, strict=True):
+                writer.writerow(row | {"name": donor["name"], "phone": donor["phone"]})
+
+
+def save_and_resolve(connection, batches):
+    for batch in batches:
+        save_pages(connection, [FetchedMentions(page, utc_now()) for page in batch], "benchmark", utc_now())
+        while resolve_pending(connection, SETTINGS, utc_now()).listings:
+            pass
+
+
+def time_storing(path, batches):
+    """CPU seconds, and the places found in the base map. Rolled back, so that it can be repeated."""
+    with open_store(path) as store, store.write() as connection:
+        started = time.process_time()
+        save_and_resolve(connection, batches)
+        result = time.process_time() - started, connection.scalar(select(func.count(base_matches.c.place_id)))
+        connection.rollback()
+    return result
+
+
+def compare_mining(data, stores):
+    """Leaves the places in the first store."""
+    pages, miner = list(read_pages(data / "web" / "train.warc.gz")), Miner(SETTINGS)
+    miner.mine(pages[:BATCH_PAGES])
+    models.matcher(None), models.address_finder(None), models.locator(None)
+    started = time.process_time()
+    batches = [miner.mine(pages[start : start + BATCH_PAGES]) for start in range(0, len(pages), BATCH_PAGES)]
+    mining = time.process_time() - started
+    rounds = [[in_own_process(time_storing, path, batches) for path in stores] for _ in range(ROUNDS)]
+    best = [min(results) for results in zip(*rounds, strict=True)]
+
+    print(f"\n{len(pages):,} pages, mined in {mining:.1f} CPU s and then stored; best of {ROUNDS}")
+    print(f"{'base map':>11}{'known':>7}{'storing s':>11}{'in all s':>10}{'slower':>8}")
+    for path, (storing, known) in zip(stores, best, strict=True):
+        slower = (mining + storing) / (mining + best[0][0]) - 1
+        print(f"{count(path, base_places):11,}{known:7,}{storing:11.1f}{mining + storing:10.1f}{slower:8.0%}")
+    with open_store(stores[0]) as store, store.write() as connection:
+        save_and_resolve(connection, batches)
+
+
+def count(path, table):
+    with open_store(path) as store, store.read() as connection:
+        return connection.scalar(select(func.count()).select_from(table))
+
+
+def multiply_places(path, wanted):
+    with open_store(path) as store, store.write() as connection:
+        verified = connection.execute(select(places).filter_by(state="verified")).mappings().all()
+        for copy in range(1, wanted // len(verified)):
+            connection.execute(places.insert(), [{**row, "id": f"{row['id']}-{copy}"} for row in verified])
+    return len(verified) * max(wanted // len(verified), 1)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds registry/ and web/")
+    parser.add_argument("--times", type=int, default=10, help="the large base map, in registries")
+    parser.add_argument("--places", type=int, default=200_000, help="about how many places to export")
+    arguments = parser.parse_args()
+    header = f"{'':24}{'rows':>11}{'seconds':>9}{'CPU s':>8}{'peak MB':>9}"
+    with tempfile.TemporaryDirectory() as name:
+        empty, once, dense, large = (Path(name, file) for file in ("0.db", "1.db", "n.db", "large.csv"))
+        registry = arguments.data / "registry" / "pois.csv.gz"
+        rows = sum(1 for _ in read_table(arguments.data, registry.name))
+        open_store(empty, create=True).close()
+        in_own_process(write_denser_registry, arguments.data, large, arguments.times)
+
+        print(header)
+        report("import the registry", rows, "import", "--store", once, registry)
+        report("import it again", rows, "import", "--store", once, registry)
+        report(
+            f"import {arguments.times} times as much",
+            rows * arguments.times,
+            "import",
+            "--store",
+            dense,
+            large,
+        )
+        in_own_process(compare_mining, arguments.data, [empty, once, dense])
+
+        print(f"\n{header}")
+        exported = in_own_process(multiply_places, empty, arguments.places)
+        for form in FORMATS:
+            report(
+                f"export {form}", exported, "export", "--store", empty, "--format", form, Path(name, "out")
+            )
+
+
+if __name__ == "__main__":
+    main()
