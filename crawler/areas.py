@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pipelines.addresses.index import AddressIndex
 from pipelines.errors import KaimuError
 
 
@@ -48,6 +47,9 @@ def _spelling(name: str) -> str:
 
 @cache
 def _all_areas() -> list[Area]:
+    # Imported late, since a crawl of feeds alone needs neither the index nor NumPy.
+    from pipelines.addresses.index import AddressIndex
+
     districts = [Area(*district) for district in AddressIndex(None).districts]
     return [*dict.fromkeys(Area(area.county) for area in districts), *districts]
 

@@ -14,11 +14,13 @@ _TRANSIENT_STATUSES = {408, 425, 429}
 class FetchError(Exception):
     """Give up on the URL. `reason` is one of a few phrases that reports count by; `detail` may vary."""
 
-    def __init__(self, reason: str, detail: str = "", *, wait: float = 0) -> None:
+    def __init__(self, reason: str, detail: str = "", *, wait: float = 0, site: str | None = None) -> None:
         super().__init__(f"{reason}: {detail}" if detail else reason)
         self.reason = reason
         #: The seconds for which the server wants no request.
         self.wait = wait
+        #: The site that wants it, which after a redirect is not the one that was asked.
+        self.site = site
 
 
 class TransientError(FetchError):

@@ -75,6 +75,8 @@ class Fetcher:
         self._round_due.clear()
         outcomes, in_hand = self._take_outcomes(), +self._in_hand
         result = await self._store.write(lambda connection: self._exchange(connection, outcomes, in_hand))
+        if self._unsaved_bytes < _BATCH_BYTES:
+            self._network.pacer.has_room.set()
         for entry in result.leased:
             self._in_hand[entry.site] += 1
             crew.start(self._work_on(entry))
@@ -119,13 +121,9 @@ class Fetcher:
     ) -> list[LeasedUrl]:
         """Share the room among sites, so that a slow one with many URLs holds up no other."""
         due = frontier.due_sites(connection, now) if room > 0 else []
-        newcomers = [site for site in due if site not in in_hand][
-            : self._settings.concurrent_sites - len(in_hand)
-        ]
-        sites = newcomers + [site for site in due if site in in_hand]
-        share = min(max(MOST_IN_HAND // (len(newcomers) + len(in_hand) or 1), 2), self._site_share)
+        share = min(max(MOST_IN_HAND // (len({*due, *in_hand}) or 1), 1), self._site_share)
         leased: list[LeasedUrl] = []
-        for site in sites:
+        for site in sorted(due, key=lambda site: site in in_hand):
             wanted = min(share - in_hand[site], room - len(leased))
             if wanted > 0 and in_hand[site] <= share // 2:
                 leased += frontier.lease_urls(connection, self._owner, site, wanted, now)
@@ -146,14 +144,17 @@ class Fetcher:
         self._in_hand[entry.site] -= 1
         if not self._in_hand[entry.site]:
             del self._in_hand[entry.site]
-        if not self._in_hand or len(self._outcomes) >= _BATCH_PAGES or self._unsaved_bytes >= _BATCH_BYTES:
+        if self._unsaved_bytes >= _BATCH_BYTES:
+            self._network.pacer.has_room.clear()
+            self.wake()
+        elif not self._in_hand or len(self._outcomes) >= _BATCH_PAGES:
             self.wake()
 
     async def _fetch(self, entry: LeasedUrl) -> Outcome:
         source = self._source_of(entry) if entry.kind == "listing" else None
         conditions = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
         headers = {name: value for name, value in conditions.items() if value}
-        visit = Visit(entry.url, entry.kind, headers, source and source.trusted_site, entry.attempts)
+        visit = Visit(entry.url, entry.kind, headers, source.trusted_site if source else None, entry.attempts)
         response = await self._network.download(visit)
         if response.status == 304:
             if not headers:

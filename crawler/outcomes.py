@@ -109,7 +109,7 @@ class Recorder:
         state, attempts = _next_state(error, entry.attempts)
         wait = timedelta(seconds=error.wait)
         if wait:
-            hold_site(connection, entry.site, now + wait, str(error))
+            hold_site(connection, error.site or entry.site, now + wait, str(error))
         retry = timedelta(seconds=back_off(self._retry_delay, attempts % TRIES_A_RUN or 1))
         frontier.mark_failed(
             connection,

@@ -1,5 +1,6 @@
 """What a run starts from."""
 
+import logging
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -17,12 +18,16 @@ from store.runs import mark_seeded
 from store.sites import held_sites
 from store.sources import record_outcome
 
+logger = logging.getLogger(__name__)
+
 
 def check_settings(settings: CrawlSettings) -> None:
     """Raise a KaimuError for a city or a source that no crawl could use."""
     if settings.cities:
         find_areas(settings.cities)
     configured_sources(settings)
+    if not settings.contact and not settings.only_net:
+        logger.warning("Sites cannot tell whom to write to: set `contact` to your URL or e-mail address.")
 
 
 def seed(
@@ -42,5 +47,5 @@ def seed(
             error = f"left alone until {held.held_until:%Y-%m-%d %H:%M} UTC after {held.reason}"
             record_outcome(connection, run_id, source.name, error)
     if settings.learn_feeds:
-        links = [Link(url) for url in learned_feeds(connection, now)]
+        links = learned_feeds(connection, {source.site for source in listed}, now)
         enqueue(connection, "listing", links, Origin(run_id, LEARNED), now)

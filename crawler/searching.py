@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -11,7 +12,15 @@ from sqlalchemy import Connection
 
 from crawler.areas import Area
 from crawler.doubts import choose_doubt
-from crawler.failures import TRIES_A_RUN, FetchError, TransientError, back_off
+from crawler.failures import (
+    TRIES_A_RUN,
+    FetchError,
+    ForbiddenError,
+    PostponedError,
+    TransientError,
+    UnavailableError,
+    back_off,
+)
 from crawler.network.context import Network
 from crawler.network.visit import Purpose, Visit, answer_of
 from crawler.outcomes import enqueue_pages
@@ -24,6 +33,7 @@ from store.database import utc_now
 from store.frontier import PATIENCE, Origin
 from store.quota import Allowance, Denial
 from store.runs import add_counts
+from store.sites import hold_site
 from store.sources import record_outcome
 
 #: How long SearXNG itself suspends an engine that answers 429 and does not say.
@@ -65,6 +75,7 @@ class Searcher:
         delay = timedelta(seconds=settings.search_delay)
         self._allowance = Allowance(sources[0].site, outgoing_name(settings), settings.daily_searches, delay)
         self._failures = 0
+        self._lasting_failures: Counter[str] = Counter()
         self._has_succeeded = False
         #: False once it has ended, or is cooling off for longer than a run should wait.
         self.is_busy = True
@@ -139,14 +150,11 @@ class Searcher:
         try:
             listing = await asyncio.to_thread(source.read, answer_of(await self._network.download(visit)))
         except FetchError as error:
-            failure = error
-            # A wrong key or a refusal will not mend within the run.
-            lasting = source.is_api and not isinstance(error, TransientError)
-            self._failures += _MOST_FAILURES if lasting else 1
-            await self._store.write(lambda connection: self._record_failure(connection, ticket, failure))
+            await self._store.write(partial(self._record_failure, ticket=ticket, error=error))
         else:
             self._failures, self._has_succeeded = 0, True
-            await self._store.write(lambda connection: self._record_answer(connection, ticket, listing))
+            del self._lasting_failures[source.name]
+            await self._store.write(partial(self._record_answer, ticket=ticket, listing=listing))
 
     def _record_answer(self, connection: Connection, ticket: Ticket, listing: Listing) -> None:
         now, counts, source = utc_now(), Counter[str](), ticket.choice.search.source
@@ -162,15 +170,33 @@ class Searcher:
     def _record_failure(self, connection: Connection, ticket: Ticket, error: FetchError) -> None:
         now, source = utc_now(), self._sources[ticket.choice.search.source]
         explanation = source.explain(error)
+        self._note_failure(source, error)
         quota.mark_answered(connection, self._allowance, ticket.reserved_at, now)
         if seconds := error.wait or self._cooling_seconds(error):
             quota.cool_off(connection, self._allowance, now + timedelta(seconds=seconds), explanation)
+        if error.wait and error.site:
+            hold_site(connection, error.site, now + timedelta(seconds=error.wait), explanation)
         searches.fail_search(connection, ticket.id, explanation)
         record_outcome(connection, self._run_id, source.name, explanation)
         add_counts(connection, self._run_id, {f"dropped/search/{error.reason}": 1})
+
+    def _note_failure(self, source: SearchSource, error: FetchError) -> None:
+        """A passing fault is the endpoint's. A lasting one, such as a board that is gone, is the source's."""
+        if isinstance(error, TransientError | UnavailableError | PostponedError):
+            self._failures += 1
+            return
+        self._lasting_failures[source.name] += 1
+        is_refusal = source.is_api or isinstance(error, ForbiddenError) or error.reason == "HTTP 403"
+        if is_refusal or self._lasting_failures[source.name] >= TRIES_A_RUN:
+            self._strategy.retire(source.name)
+            del self._sources[source.name]
 
     def _cooling_seconds(self, error: FetchError) -> float:
         if error.reason == "HTTP 429":
             return back_off(REFUSAL_SECONDS, self._failures)
         # After the last try there is none, so that a run can follow the operator's repair at once.
-        return back_off(self._settings.retry_delay, self._failures) if self._has_tries_left() else 0
+        return (
+            back_off(self._settings.retry_delay, self._failures)
+            if self._failures and self._has_tries_left()
+            else 0
+        )

@@ -100,7 +100,7 @@ class CrawlSettings(BaseModel):
         le=10,
         description="Seconds before the first retry. Each next waits 4 times as long.",
     )
-    concurrent_sites: int = Field(64, ge=1, description="The most sites that one crawler fetches at once.")
+    concurrent_requests: int = Field(64, ge=1, description="The most downloads at once, on one node.")
     max_backlog: int = Field(2000, ge=1, description="Crawlers wait while this many pages are not yet mined.")
 
     @field_validator("blocked_domains")

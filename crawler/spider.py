@@ -94,6 +94,8 @@ class PlacesSpider(Spider):
             async with Crew() as crew:
                 return await self._take_rounds(crew, fetcher, self._searchers(sources))
         finally:
+            # Cancelling the task that awaits a request does not stop the request.
+            await self.crawler.engine.downloader.stop()
             await fetcher.hand_back()
 
     async def _take_rounds(self, crew: Crew, fetcher: Fetcher, searchers: Sequence[Searcher]) -> bool:

@@ -64,7 +64,6 @@ class _Tally:
 class Strategy:
     def __init__(self, sources: Iterable[SearchSource], areas: Sequence[Area], run_id: int) -> None:
         self._run_id = run_id
-        self._random = random.Random(run_id)
         self._queries: dict[Key, _Query] = {}
         for source in sources:
             for phrase, prior in source.phrases.items():
@@ -75,13 +74,18 @@ class Strategy:
                     weight = prior * (_DISTRICT_PRIOR if where and area.district else 1)
                     self._queries.setdefault((source.name, query), _Query(source, weight, traits))
 
+    def retire(self, source: str) -> None:
+        self._queries = {key: query for key, query in self._queries.items() if query.source.name != source}
+
     def choose(self, history: Sequence[PastSearch], now: datetime) -> Choice | None:
         """None when every query has been asked lately and no next page is worth reading."""
         past = [entry for entry in history if entry.search[:2] in self._queries]
         closed = self._closed(past, now)
         fresh = [key for key in self._queries if Search(*key) not in closed]
-        if fresh and past and self._random.random() < EXPLORING_SHARE:
-            return self._first_page(self._random.choice(fresh), history, now)
+        # Seeded from the store, so that a run makes the same choices however it is split into shifts.
+        chance = random.Random(f"{self._run_id} {len(past)}")
+        if fresh and past and chance.random() < EXPLORING_SHARE:
+            return self._first_page(chance.choice(fresh), history, now)
         expected = self._expected_yields(past, now)
         best = max(fresh, key=expected.__getitem__, default=None)
         promise, deeper = max(self._next_pages(past, closed, now), default=(0, None))

@@ -36,7 +36,7 @@ def remember_feeds(connection: Connection, mined: Sequence[MinedPage], now: date
 
 
 def fruitful_sites(connection: Connection, since: datetime) -> list[FruitfulSite]:
-    query = select(site_feeds.c["site", "feeds"]).where(site_feeds.c.yielded_at >= since)
+    query = select(*site_feeds.c["site", "feeds"]).where(site_feeds.c.yielded_at >= since)
     return [FruitfulSite(*row) for row in connection.execute(query.order_by(site_feeds.c.site))]
 
 

@@ -84,7 +84,7 @@ def enqueue(
     for start in range(0, len(addresses), _CHUNK):
         chunk = addresses[start : start + _CHUNK]
         columns = urls.c["url", "state", "run_id", "fetched_at"]
-        known = {row.url: row for row in connection.execute(select(columns).where(urls.c.url.in_(chunk)))}
+        known = {row.url: row for row in connection.execute(select(*columns).where(urls.c.url.in_(chunk)))}
         new = [{"url": url, "site": site_of_url(url)} for url in chunk if url not in known]
         again = [url for url, row in known.items() if _is_due_again(row, kind, changed_at[url], origin, now)]
         if new:
@@ -136,7 +136,7 @@ def _is_free_by(moment: datetime) -> ColumnElement[bool]:
 def lease_urls(connection: Connection, owner: str, site: str, limit: int, now: datetime) -> list[LeasedUrl]:
     lock_frontier(connection)
     due = (
-        select(urls.c[LeasedUrl._fields[:-1]], searches.c.query)
+        select(*urls.c[LeasedUrl._fields[:-1]], searches.c.query)
         .outerjoin(searches)
         .where(_is_queued, urls.c.site == site, urls.c.due_at <= now)
         .order_by(urls.c.due_at)
@@ -151,7 +151,8 @@ def lease_urls(connection: Connection, owner: str, site: str, limit: int, now: d
 def renew_leases(connection: Connection, owner: str, now: datetime) -> None:
     """Keep this crawler's leases, and take back those that others have let run out."""
     lock_frontier(connection)
-    connection.execute(update(urls).where(_is_leased, urls.c.lease_owner == owner).values(due_at=now + LEASE))
+    is_ageing = and_(_is_leased, urls.c.lease_owner == owner, urls.c.due_at < now + LEASE * 2 / 3)
+    connection.execute(update(urls).where(is_ageing).values(due_at=now + LEASE))
     _release(connection, now, urls.c.due_at <= now)
 
 

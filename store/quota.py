@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, Connection, and_, select, update
 
+from pipelines.pages.dates import TAIWAN
 from store.database import lock, upsert
 from store.schema.crawl import quotas
 
 #: Connecting times out after this, so a request that arrives at all has arrived by then.
 ARRIVAL = timedelta(seconds=10)
-TAIWAN_TIME = ZoneInfo("Asia/Taipei")
 
 
 class Allowance(NamedTuple):
@@ -49,7 +48,7 @@ class Denial(NamedTuple):
 
 
 def taiwan_day(moment: datetime) -> date:
-    return moment.astimezone(TAIWAN_TIME).date()
+    return moment.astimezone(TAIWAN).date()
 
 
 def check_quota(connection: Connection, allowance: Allowance, now: datetime) -> Denial | None:

@@ -53,7 +53,7 @@ def count_searches(connection: Connection, run_id: int) -> tuple[int, int]:
 
 
 def places_searched_for(connection: Connection, since: datetime) -> set[str]:
-    is_recent = (searches.c.place_id.is_not(None), searches.c.asked_at >= since)
+    is_recent = (searches.c.place_id.is_not(None), searches.c.error.is_(None), searches.c.asked_at >= since)
     return set(connection.scalars(select(searches.c.place_id).where(*is_recent)))
 
 
@@ -68,12 +68,12 @@ def past_discovery(connection: Connection, sources: Collection[str], since: date
     )
     query = (
         select(
-            searches.c["source", "query", "page"],
-            searches.c["run_id", "asked_at", "new_urls", "next_url", "error"],
+            *searches.c["source", "query", "page"],
+            *searches.c["run_id", "asked_at", "new_urls", "next_url", "error"],
             func.coalesce(found.c.places, 0),
         )
         .outerjoin(found, found.c.search_id == searches.c.id)
         .where(searches.c.source.in_(sources), searches.c.asked_at >= since, searches.c.place_id.is_(None))
         .order_by(searches.c.id)
     )
-    return [PastSearch(Search(*row[:3]), *row[3:]) for row in connection.execute(query)]
+    return [PastSearch._make((Search(*row[:3]), *row[3:])) for row in connection.execute(query)]

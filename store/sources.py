@@ -29,5 +29,5 @@ def record_outcome(connection: Connection, run_id: int, source: str, error: str 
 
 def source_outcomes(connection: Connection, run_id: int) -> list[SourceOutcome]:
     """One for each source that the run tried."""
-    query = select(source_counts.c[SourceOutcome._fields]).where(source_counts.c.run_id == run_id)
+    query = select(*source_counts.c[SourceOutcome._fields]).where(source_counts.c.run_id == run_id)
     return [SourceOutcome(*row) for row in connection.execute(query.order_by(source_counts.c.source))]

@@ -58,17 +58,25 @@ class PinnedDownloadHandler(BaseDownloadHandler):
             raise RuntimeError(f"{visit.url} has not passed the guard")
         if visit.purpose == "api":
             return await self._download(visit, address)
-        async with self._pacer.turn(address, visit.crawl_delay):
-            try:
-                response = await self._download(visit, address)
-            except FetchError as error:
-                if isinstance(error, TransientError) or error.reason == "HTTP 403":
-                    error.wait = self._pacer.note_failure(
-                        address, retry_after=error.wait, told_to_slow=error.reason == "HTTP 429"
-                    )
-                raise
-            self._pacer.note_success(address)
-            return response
+        try:
+            async with self._pacer.turn(address, visit.crawl_delay):
+                return await self._download_in_turn(visit, address)
+        except FetchError as error:
+            error.site = visit.site
+            raise
+
+    async def _download_in_turn(self, visit: Visit, address: str) -> Response:
+        """The pacer hears of a failure before the turn ends, so that no other request slips in."""
+        try:
+            response = await self._download(visit, address)
+        except FetchError as error:
+            if isinstance(error, TransientError) or error.reason == "HTTP 403":
+                error.wait = self._pacer.note_failure(
+                    address, retry_after=error.wait, told_to_slow=error.reason == "HTTP 429"
+                )
+            raise
+        self._pacer.note_success(address)
+        return response
 
     async def _download(self, visit: Visit, address: str) -> Response:
         url = URL(visit.url, encoded=True)

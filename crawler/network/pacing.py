@@ -9,7 +9,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 
 from crawler.failures import PostponedError, back_off
@@ -43,26 +43,39 @@ class Pacer:
         self._settings = settings
         self._shared = shared
         self._servers: defaultdict[str, Server] = defaultdict(Server)
+        self._connections = asyncio.Semaphore(settings.concurrent_requests)
         self._started = time.monotonic()
         self._patience = max(PATIENCE.total_seconds(), settings.delay)
+        #: Cleared while what has been fetched takes too much memory to fetch more.
+        self.has_room = asyncio.Event()
+        self.has_room.set()
 
     @asynccontextmanager
     async def turn(self, address: str, crawl_delay: float) -> AsyncIterator[None]:
         """Wait until a request may go to the address, or raise PostponedError if that is far off."""
         server, delay = self._servers[address], max(self._settings.delay, crawl_delay)
-        shared = self._shared if delay else None
         async with server.paced if delay else server.unpaced:
+            await self.has_room.wait()
             while (wait := self._wait_for(server, delay)) > 0:
                 await self._sleep(wait)
-            while shared and (wait := await shared.claim(address, delay)) > 0:
-                # Another node's request in flight counts as its worst case, so ask again well before.
-                await self._sleep(wait, at_most=max(delay, _POLL_SECONDS))
-            try:
-                yield
-            finally:
-                server.last_request = time.monotonic()
-                if shared:
-                    await shared.release(address, server.rest)
+            async with self._connections, self._shared_turn(address, delay):
+                try:
+                    yield
+                finally:
+                    server.last_request = time.monotonic()
+
+    def _shared_turn(self, address: str, delay: float) -> AbstractAsyncContextManager[None]:
+        return self._claim(self._shared, address, delay) if self._shared and delay else nullcontext()
+
+    @asynccontextmanager
+    async def _claim(self, shared: SharedPace, address: str, delay: float) -> AsyncIterator[None]:
+        while (wait := await shared.claim(address, delay)) > 0:
+            # Another node's request in flight counts as its worst case, so ask again well before.
+            await self._sleep(wait, at_most=max(delay, _POLL_SECONDS))
+        try:
+            yield
+        finally:
+            await shared.release(address, self._servers[address].rest)
 
     def note_success(self, address: str) -> None:
         self._servers[address].failures = 0

@@ -20,7 +20,7 @@ from crawler.network.memo import Memo
 from crawler.network.visit import Visit
 from crawler.store_thread import StoreThread
 from store.database import utc_now
-from store.sites import load_robots, save_robots
+from store.sites import held_sites, load_robots, save_robots
 
 AGENT_NAME = "Kaimu"
 KEEP = timedelta(hours=24)
@@ -45,7 +45,12 @@ class Robots:
         return min(rules.crawl_delay(AGENT_NAME) or 0, _LONGEST_CRAWL_DELAY)
 
     async def _load(self, site: str, trusted: bool) -> Protego:
-        text = await self._store.read(lambda connection: load_robots(connection, site, utc_now() - KEEP))
+        now = utc_now()
+        # The frontier leases nothing of a held site, but a redirect or a search can still lead to one.
+        if held := await self._store.read(lambda connection: held_sites(connection, now, site)):
+            wait = (held[0].held_until - now).total_seconds()
+            raise PostponedError("the site needs a rest", wait=wait, site=site)
+        text = await self._store.read(lambda connection: load_robots(connection, site, now - KEEP))
         if text is None:
             fetched = text = await self._fetch(site, trusted)
             await self._store.write(lambda connection: save_robots(connection, site, fetched, utc_now()))
@@ -60,7 +65,9 @@ class Robots:
             raise
         except TransientError as error:
             if failures + 1 == TRIES_A_RUN:
-                raise UnavailableError("robots.txt could not be read", str(error), wait=error.wait) from error
+                raise UnavailableError(
+                    "robots.txt could not be read", str(error), wait=error.wait, site=site
+                ) from error
         except FetchError:
             return ""
         await asyncio.sleep(back_off(self._retry_delay, failures + 1))

@@ -17,8 +17,8 @@ from w3lib.encoding import html_to_unicode
 from crawler.failures import FetchError
 from crawler.sources.base import Answer, Listing, Source
 from crawler.sources.html import parse_html, select_links
+from pipelines.pages.dates import TAIWAN
 from store.frontier import Link
-from store.quota import TAIWAN_TIME
 
 #: The sitemap protocol's own limit.
 MAX_LINKS = 50_000
@@ -29,6 +29,8 @@ LEARNED_LISTINGS = 2
 LEARNED = "learned feeds"
 
 _ENTRY_TAGS = {"rss": "item", "RDF": "item", "feed": "entry", "urlset": "url", "sitemapindex": "sitemap"}
+# FeedBurner's <link> is its own redirector, and <origLink> the page.
+_LINK_TAGS = ("origLink", "link", "loc")
 _DATE_TAGS = ("updated", "modified", "lastmod", "pubDate", "published", "issued", "date")
 _ADVERTISED = 'link[rel~="alternate" i]:is([type*="rss" i], [type*="atom" i]), link[rel~="sitemap" i]'
 _CDATA_OR_STRAY_AMPERSAND = re.compile(
@@ -96,19 +98,23 @@ def _local_name(element: etree._Element) -> str:
 
 def _entries(root: etree._Element, tag: str) -> Iterator[tuple[str, datetime | None]]:
     for entry in root.iter(f"{{*}}{tag}"):
-        fields: dict[str, str] = {}
-        for child in entry.iterchildren("{*}*"):
-            if child.get("rel", "alternate") == "alternate" and child.get("isPermaLink") != "false":
-                value = (child.get("href") or child.text or "").strip()
-                fields[_local_name(child)] = fields.get(_local_name(child)) or value
-        # FeedBurner's <link> is its own redirector. An id is a link only if it looks like one.
-        link = fields.get("origLink") or fields.get("link") or fields.get("loc")
-        permalink = fields.get("guid") or fields.get("id") or ""
-        if link := link or (permalink.startswith("http") and permalink):
-            yield (
-                link,
-                next(filter(None, (_read_date(fields[name]) for name in _DATE_TAGS if name in fields)), None),
-            )
+        fields = _fields(entry)
+        # An id is a link only if it looks like one.
+        permalinks = (fields[name] for name in ("guid", "id") if fields.get(name, "").startswith("http"))
+        links = (fields[name] for name in _LINK_TAGS if name in fields)
+        dates = (_read_date(fields[name]) for name in _DATE_TAGS if name in fields)
+        if link := next(links, None) or next(permalinks, None):
+            yield link, next(filter(None, dates), None)
+
+
+def _fields(entry: etree._Element) -> dict[str, str]:
+    """The first value under each name, leaving out links to comments, enclosures and the like."""
+    fields: dict[str, str] = {}
+    for child in entry.iterchildren("{*}*"):
+        is_own = child.get("rel", "alternate") == "alternate" and child.get("isPermaLink") != "false"
+        if is_own and (value := (child.get("href") or child.text or "").strip()):
+            fields.setdefault(_local_name(child), value)
+    return fields
 
 
 def _read_date(text: str) -> datetime | None:
@@ -117,7 +123,7 @@ def _read_date(text: str) -> datetime | None:
         moment = datetime.fromisoformat(text) if text[:4].isdigit() else parsedate_to_datetime(text)
     except (ValueError, OverflowError):
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=TAIWAN_TIME)
+    return moment if moment.tzinfo else moment.replace(tzinfo=TAIWAN)
 
 
 def _advertised_feeds(answer: Answer) -> Listing:

@@ -1,6 +1,6 @@
 """Chooses the feeds to read for sites that have yielded places, whose next pages then cost no quota."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from crawler.sources.feeds import LEARNED_LISTINGS, is_comments_feed
 from store.feeds import FruitfulSite, dead_listings, fruitful_sites
+from store.frontier import Link
 from store.places.sites import site_of_host
 from store.sites import load_robots
 from store.urls import clean_url
@@ -17,19 +18,23 @@ from store.urls import clean_url
 FOLLOW = timedelta(days=60)
 #: A feed that was gone or forbidden is passed over for this long.
 SHUN = timedelta(days=30)
+REREAD = timedelta(hours=12)
 
 
-def learned_feeds(connection: Connection, now: datetime) -> list[str]:
+def learned_feeds(connection: Connection, covered_sites: Container[str], now: datetime) -> list[Link]:
     dead = dead_listings(connection, now - SHUN)
-    chosen = []
-    for fruitful in fruitful_sites(connection, now - FOLLOW):
-        for candidates in _candidates(connection, fruitful):
-            # A page could otherwise have us poll any URL on the web every day.
-            own = (url for url in candidates if url and _publisher(url) == _publisher(fruitful.site))
-            if alive := [url for url in own if url not in dead and not is_comments_feed(url)]:
-                chosen += alive[:LEARNED_LISTINGS]
-                break
-    return chosen
+    sites = [found for found in fruitful_sites(connection, now - FOLLOW) if found.site not in covered_sites]
+    # A feed that has been read since it is taken to have changed is not queued again.
+    return [Link(url, now - REREAD) for site in sites for url in _best_feeds(connection, site, dead)]
+
+
+def _best_feeds(connection: Connection, fruitful: FruitfulSite, dead: set[str]) -> list[str]:
+    for candidates in _candidates(connection, fruitful):
+        # A page could otherwise have us poll any URL on the web every day.
+        own = (url for url in candidates if url and _publisher(url) == _publisher(fruitful.site))
+        if alive := [url for url in own if url not in dead and not is_comments_feed(url)]:
+            return alive[:LEARNED_LISTINGS]
+    return []
 
 
 def _publisher(url: str) -> str:

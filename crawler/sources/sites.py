@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 from crawler.areas import Area
+from crawler.failures import FetchError
 from crawler.settings import SiteSettings
 from crawler.sources.base import Answer, Listing, Recency, SearchSource, Source
 from crawler.sources.html import check_selector, parse_html, select_links
@@ -20,6 +21,9 @@ class SiteListing(Source):
     def read(self, answer: Answer) -> Listing:
         soup, base = parse_html(answer)
         listing = Listing.of(((link, None) for link in select_links(soup, self._settings.links)), base)
+        # A search may find nothing, but an empty listing means that the site's markup has changed.
+        if not listing.pages and not self._settings.placeholders:
+            raise FetchError("its selector matches no link", self._settings.links)
         if self._settings.next_page and (older := select_links(soup, self._settings.next_page)):
             url = clean_url(older[0], base)
             # Its next page is fetched with the source's trust and quota, so it must stay on the site.

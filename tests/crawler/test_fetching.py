@@ -2,9 +2,9 @@ import threading
 import time
 from datetime import timedelta
 
-import pytest
 from sqlalchemy import update
 
+from crawler import fetching
 from store import frontier
 from store.database import utc_now
 from store.runs import set_paused
@@ -159,9 +159,9 @@ def test_a_slow_site_holds_up_no_other(crawls, new_site):
     assert set(slow.paths) <= {"/robots.txt"}
 
 
-@pytest.mark.parametrize("concurrent_sites", [1, 64])
-def test_every_site_gets_its_turn(crawls, new_site, concurrent_sites):
+def test_more_sites_than_can_be_in_hand_each_get_their_turn(crawls, new_site, monkeypatch):
+    monkeypatch.setattr(fetching, "MOST_IN_HAND", 2)
     sites = [new_site(f"127.0.0.{number}") for number in (2, 3, 4)]
     posts = [url for site in sites for url in site.add_pages(2)]
-    crawls.run(feeds=[sites[0].add_feed(*posts)], concurrent_sites=concurrent_sites)
+    crawls.run(feeds=[sites[0].add_feed(*posts)], concurrent_requests=1)
     assert set(crawls.pages) == set(posts)
