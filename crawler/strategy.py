@@ -5,6 +5,7 @@ its own record counts for more the longer it is. Some searches go to a random qu
 unlucky result condemns nothing for ever.
 """
 
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +25,9 @@ _HALF_LIFE = timedelta(days=14)
 _PRIOR_WEIGHT = 2.0
 _PRIOR_PLACES = 2.0
 _DISTRICT_PRIOR = 0.8
-_NEXT_PAGE_SHARE = 0.8
+# These two were chosen by the distinct pages found in replays of the training pages.
+_NEXT_PAGE_SHARE = 0.6
+_OVERLAP = 0.4
 #: Until a search's pages have been mined, each new one counts as this many places.
 _PLACES_A_NEW_PAGE = 0.5
 _MINING_LAG = timedelta(minutes=10)
@@ -86,7 +89,7 @@ class Strategy:
         chance = random.Random(f"{self._run_id} {len(past)}")
         if fresh and past and chance.random() < EXPLORING_SHARE:
             return self._first_page(chance.choice(fresh), history, now)
-        expected = self._expected_yields(past, now)
+        expected = self._less_overlap(self._expected_yields(past, now), past)
         best = max(fresh, key=expected.__getitem__, default=None)
         promise, deeper = max(self._next_pages(past, closed, now), default=(0, None))
         if deeper and (best is None or promise > expected[best]):
@@ -123,6 +126,15 @@ class Strategy:
                 tally.add(traits[key], places, expected[key], weight)
             expected = {key: value * tally.ratio(traits[key]) for key, value in expected.items()}
         return expected
+
+    def _less_overlap(self, expected: dict[Key, float], past: Sequence[PastSearch]) -> dict[Key, float]:
+        """Queries with words in common find many of the same pages, so each pays less than the last."""
+        this_run = (self._queries[entry.search[:2]] for entry in past if entry.run_id == self._run_id)
+        asked = Counter(trait for query in this_run for trait in query.traits if trait[0] != "source")
+        return {
+            key: value / math.prod(1 + asked[trait] for trait in self._queries[key].traits) ** _OVERLAP
+            for key, value in expected.items()
+        }
 
     def _next_pages(
         self, past: Sequence[PastSearch], closed: set[Search], now: datetime
