@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from store.database import open_store
-from tests.support.servers import MissingProgramError, PostgresServer, RedisServer
+from tests.support.servers import PostgresServer, RedisServer
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -17,16 +17,9 @@ def no_settings_from_outside():
         yield
 
 
-def start_or_skip(server):
-    try:
-        return closing(server())
-    except MissingProgramError as missing:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
-
-
 @pytest.fixture(scope="session")
 def postgres_server():
-    with start_or_skip(PostgresServer) as server:
+    with closing(PostgresServer()) as server:
         yield server
 
 
@@ -39,7 +32,7 @@ def postgres_url(postgres_server):
 @pytest.fixture
 def redis_server():
     """A server of this test's own, to stop, start and flush."""
-    with start_or_skip(RedisServer) as server:
+    with closing(RedisServer()) as server:
         yield server
 
 

@@ -38,9 +38,12 @@ class CrawlProcess:
     def has_ended(self) -> bool:
         """Raises if it ended badly."""
         status = self._process.poll()
+        if status is None:
+            return False
+        complaint = self.stop()
         if status:
-            raise KaimuError(self.stop() or f"the crawler's process ended with status {status}")
-        return status == 0
+            raise KaimuError(complaint or f"the crawler's process ended with status {status}")
+        return True
 
     def stop(self) -> str:
         """Let it save what it has fetched, and return its complaint, if any."""

@@ -1,10 +1,8 @@
 """The crawl job: one node's shift on the run in progress."""
 
 import math
-from typing import Protocol
 
-from crawler.crawl import crawl
-
+from crawler.crawl import Flag, crawl
 from store import frontier
 from store.database import Store, utc_now
 from store.nodes import live_nodes, mark_node_crawled
@@ -12,13 +10,7 @@ from store.runs import Run, current_run, mark_crawled
 from workers.settings import Settings
 
 
-class StopFlag(Protocol):
-    def is_set(self) -> bool: ...
-
-
-def crawl_shift(
-    store: Store, settings: Settings, node: str, stop: StopFlag, seconds: float = math.inf
-) -> None:
+def crawl_shift(store: Store, settings: Settings, node: str, stop: Flag, seconds: float = math.inf) -> None:
     """Crawl until nothing is left, the run is paused or over, `stop` is set or the seconds are up.
 
     A node must work one shift at a time, since its leases are in its name.

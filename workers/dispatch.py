@@ -33,6 +33,7 @@ class Dispatcher:
         self._redis = Redis.from_url(self._celery.conf.broker_url, socket_timeout=SOCKET_SECONDS)
         self._presence = Presence(store, process_name("schedule"), ["schedule"])
         self._unserved: set[str] = set()
+        self._last_run_id: int | None = None
 
     def advance(self, run: Run | None) -> bool:
         self._presence.keep()
@@ -42,6 +43,7 @@ class Dispatcher:
                     self._celery.send_task(task_name(queue), retry=False)
         except (RedisError, OperationalError) as error:
             raise KaimuError(f"cannot reach the broker: {error}") from error
+        self._last_run_id = run.id if run else None
         return False
 
     def _tasks_wanted(self, run: Run | None) -> dict[str, int]:
@@ -54,8 +56,9 @@ class Dispatcher:
         wanted = {
             "crawl": max(len(serving["crawl"]), 1) if run and run.is_crawling(now) else 0,
             "extract": min(batches, max(sum(node.processes for node in serving["extract"]), 1)),
-            # Places are written under one lock, so a second verifier would only wait.
-            "verify": min(listings, 1),
+            # Places are written under one lock, so a second verifier would only wait. Each run calls
+            # for one even with nothing queued, since planned openings come due with no new page.
+            "verify": int(listings > 0 or (run is not None and run.id != self._last_run_id)),
         }
         self._note_unserved({queue for queue in QUEUES if wanted[queue] and not serving[queue]})
         return wanted

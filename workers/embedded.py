@@ -50,10 +50,10 @@ class EmbeddedCrew:
         return pages == self._settings.batch_size or listings >= LISTINGS_AT_ONCE
 
     def _keep_crawling(self, run: Run | None) -> None:
-        if self._crawler:
-            crawler, self._crawler = self._crawler, None
-            self._crawler = None if crawler.has_ended() else crawler
-        elif run and run.is_crawling(utc_now()):
+        if self._crawler and self._crawler.has_ended():
+            # Not restarted in this step, since `run` may have been read before it finished.
+            self._crawler = None
+        elif not self._crawler and run and run.is_crawling(utc_now()):
             self._crawler = CrawlProcess(self._settings)
 
     def close(self) -> None:

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
+from pipelines.errors import KaimuError
 from pipelines.mining import Miner
 from pipelines.records import MinedPage
 from store import extraction_queue
 from store.database import Store, utc_now
-from store.errors import StoreError
 from store.extraction_queue import MAX_ATTEMPTS, LeasedPage
 from store.feeds import remember_feeds
 from store.places.saving import FetchedMentions, save_pages
@@ -46,7 +46,8 @@ class Extractor:
         try:
             mined = self._miner.mine([page.raw for page in batch])
             self._commit(list(zip(batch, mined, strict=True)))
-        except StoreError:
+        except (KaimuError, OSError):
+            # The store, the disk or a model file: no fault of these pages.
             raise
         except Exception as error:
             # Halving finds the page at fault without failing its neighbours.

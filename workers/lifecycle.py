@@ -57,7 +57,7 @@ def settle(store: Store, settings: Settings, now: datetime) -> Run | None:
             runs.add_counts(connection, run_id, {"dropped/mine/set aside after repeated failures": count})
     with store.read() as connection:
         run = runs.current_run(connection)
-        ending = run and _ending(connection, run, now)
+        ending = _ending(connection, run, now) if run else None
     if run is None or ending is None:
         return run
     with store.write() as connection:

@@ -11,12 +11,12 @@ from store.database import Store, utc_now
 from store.errors import StoreError
 
 
+def on_this_host(name: str) -> str:
+    return f"{name}@{socket.gethostname()}"
+
+
 def process_name(kind: str) -> str:
-    return f"{kind}-{os.getpid()}@{socket.gethostname()}"
-
-
-def is_on_this_host(node: nodes.Node) -> bool:
-    return node.name.endswith(f"@{socket.gethostname()}")
+    return on_this_host(f"{kind}-{os.getpid()}")
 
 
 class Presence:

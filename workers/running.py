@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from crawler.planning import check_settings
-
 from pipelines.errors import KaimuError
 from store.database import Store, open_store, utc_now
 from store.errors import StoreError

@@ -7,13 +7,12 @@ from datetime import date, datetime, timedelta
 from typing import NoReturn
 
 from crawler.planning import check_settings
-
 from pipelines.errors import KaimuError
+from pipelines.pages.dates import TAIWAN
 from store import runs
 from store.database import Store, open_store, utc_now
 from store.exports.files import export_changes, export_places
 from store.locks import try_lock
-from store.quota import TAIWAN_TIME
 from store.runs import Run
 from workers.crews import Crew, open_crew
 from workers.lifecycle import begin_run, settle
@@ -30,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 def due_day(now: datetime, settings: Settings) -> date:
     """The latest day whose hour has come. Only that one is run, so missed days are caught up once."""
-    local = now.astimezone(TAIWAN_TIME)
+    local = now.astimezone(TAIWAN)
     return local.date() - timedelta(days=local.time() < settings.daily_at)
 
 
@@ -110,7 +109,7 @@ class Scheduler:
             try:
                 presence.keep()
                 self._work_if_needed()
-            except KaimuError as error:
+            except (KaimuError, OSError) as error:
                 logger.error("%s; trying again in %d s", error, RETRY_SECONDS)
                 time.sleep(RETRY_SECONDS)
             time.sleep(1)

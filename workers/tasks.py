@@ -97,7 +97,7 @@ def _register(app: Celery, queue: str, job: Callable[[str], None], seconds: floa
     def run(task: Any) -> None:
         try:
             job(task.request.hostname)
-        except KaimuError as error:
+        except (KaimuError, OSError) as error:
             # The work is still in the store, so the scheduler sends another task.
             logger.warning("%s: %s", queue, error)
 

@@ -2,17 +2,18 @@
 
 import logging
 import os
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from celery import Celery, bootsteps, signals
-from crawler.planning import check_settings
 
+from crawler.planning import check_settings
 from store.database import open_store
 from store.errors import StoreError
 from workers.broker import connect_celery
 from workers.logs import configure_logging
-from workers.presence import Presence, process_name
+from workers.presence import Presence, on_this_host, process_name
 from workers.settings import Settings
 from workers.tasks import Jobs, register_tasks
 
@@ -22,6 +23,8 @@ logger = logging.getLogger(__name__)
 def make_app(settings: Settings) -> Celery:
     app, jobs = connect_celery(settings), Jobs(settings)
     register_tasks(app, jobs, settings)
+    # Celery warns at every reconnection about a choice that has been made here.
+    warnings.filterwarnings("ignore", r"(?s).*worker_cancel_long_running_tasks_on_connection_loss")
     signals.setup_logging.connect(lambda **_: configure_logging(settings), weak=False)
     signals.worker_shutting_down.connect(lambda **_: jobs.stopping.set(), weak=False)
     app.steps["worker"].add(type("Heartbeat", (Heartbeat,), {"settings": settings}))
@@ -67,7 +70,7 @@ def serve(settings: Settings, queues: Sequence[str], processes: int | None, name
     open_store(settings.store, create=True).close()
     mining = (processes or os.cpu_count() or 1) if "extract" in queues else int("verify" in queues)
     worker = app.Worker(
-        hostname=(name if "@" in name else f"{name}@%h") if name else process_name("worker"),
+        hostname=on_this_host(name) if name else process_name("worker"),
         queues=list(queues),
         concurrency=mining + ("crawl" in queues),
         quiet=True,

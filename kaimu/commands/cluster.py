@@ -68,10 +68,10 @@ def alive(store: StoreOption = None) -> None:
     from kaimu.operations.process import operating
     from store.database import open_store, utc_now
     from store.nodes import live_nodes
-    from workers.presence import is_on_this_host
+    from workers.presence import on_this_host
 
     with operating(store) as settings, open_store(settings.store) as opened, opened.read() as connection:
-        if not any(map(is_on_this_host, live_nodes(connection, utc_now()))):
+        if not any(node.name.endswith(on_this_host("")) for node in live_nodes(connection, utc_now())):
             raise KaimuError("no worker or scheduler on this host has reported in lately")
 
 

@@ -7,7 +7,7 @@ import orjson
 import typer
 from rich.cells import cell_len
 
-from store.quota import TAIWAN_TIME
+from pipelines.pages.dates import TAIWAN
 from workers.status import Status
 from workers.summary import FUNNEL, RunSummary
 
@@ -48,7 +48,7 @@ def print_summary(run: RunSummary) -> None:
 
 def print_status(status: Status) -> None:
     def ago(moment: datetime | None) -> str | None:
-        return moment and _duration(status.checked_at - moment)
+        return _duration(status.checked_at - moment) if moment else None
 
     typer.echo(f"{status.store}: {'healthy' if status.healthy else 'STALLED'}")
     for line in status.problems + status.warnings:
@@ -112,4 +112,4 @@ def _duration(span: timedelta) -> str:
 
 
 def _in_taipei(moment: datetime | None) -> str | None:
-    return moment and f"{moment.astimezone(TAIWAN_TIME):%Y-%m-%d %H:%M}"
+    return f"{moment.astimezone(TAIWAN):%Y-%m-%d %H:%M}" if moment else None

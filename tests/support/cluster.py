@@ -1,5 +1,6 @@
 """A cluster of real `kaimu` processes that can be broken, and the checks to make on it afterwards."""
 
+import csv
 import os
 import signal
 import subprocess
@@ -37,8 +38,8 @@ class Cluster:
         self.store = open_store(location, create=True)
         self.commands, self.processes = {}, {}
 
-    def add(self, name, *arguments, **settings):
-        self.commands[name] = [*KAIMU, *arguments], environment(**self.settings | settings)
+    def add(self, name, *arguments, program=KAIMU, **settings):
+        self.commands[name] = [*program, *arguments], environment(**self.settings | settings)
         self._start(name)
 
     def add_worker(self, name, queues, **settings):
@@ -77,6 +78,13 @@ class Cluster:
         for name in self.processes:
             self.kill(name)
         self.store.close()
+
+
+def exported_names(folder):
+    """The places in the one daily table that the folder must hold."""
+    (path,) = folder.glob("places-*.csv")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return sorted(row["name"] for row in csv.DictReader(file))
 
 
 def findings(location):

@@ -10,11 +10,8 @@ import time
 from pathlib import Path
 
 import psycopg
+import pytest
 import redis
-
-
-class MissingProgramError(Exception):
-    pass
 
 
 def free_port():
@@ -34,10 +31,11 @@ def wait_until(condition, seconds=90, interval=0.05):
 
 
 def find_program(name, package):
+    """A test that needs a missing program is skipped, except in CI."""
     debian_folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     found = shutil.which(name, path=os.pathsep.join([*map(str, debian_folders), *os.get_exec_path()]))
     if not found:
-        raise MissingProgramError(f"needs {name}: apt-get install {package}")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name}: apt-get install {package}")
     return found
 
 

@@ -15,6 +15,10 @@ def shop(number):
     return name, f"台北市大安區復興南路一段{number + 1}號"
 
 
+def shop_names(count):
+    return sorted(shop(number)[0] for number in range(count))
+
+
 def post(number):
     name, address = shop(number)
     return (
