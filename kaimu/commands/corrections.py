@@ -137,7 +137,10 @@ def forget(
             connection.rollback()
     _print(forgotten._asdict())
     if not dry_run:
-        print("To keep later crawls away from this site, add it to the `blocklist` setting.", file=sys.stderr)
+        print(
+            "To keep later crawls away from this site, add it to the `blocked_domains` setting.",
+            file=sys.stderr,
+        )
 
 
 @contextmanager

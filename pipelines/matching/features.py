@@ -1,22 +1,34 @@
 """What the matcher looks at in a pair of listings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
+from math import fsum
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, LCSseq, Prefix
 
 from pipelines.addresses.records import Address, leading_number
 from pipelines.matching.listing import Listing
-from pipelines.matching.names import Name, fold, grams, parse_name
+from pipelines.matching.names import Name, fold, grams, names_within, parse_name, without_branch_ending
 
 #: The rarity of a piece of a name that few registered names hold. Common pieces come near 0.
 RARE = 1.0
 AGREE, UNKNOWN, DIFFER = 1.0, 0.0, -1.0
 _NUMERALS = re.compile("[0-9一二三四五六七八九]+")
 _LONGEST_BRAND = 24
+
+
+class Vocabulary(NamedTuple):
+    """What the registry says about names in general."""
+
+    #: Of each character and each of `grams`.
+    rarities: Mapping[str, float]
+    #: How often each of `grams` stands in a branch's name, and so says where and not who.
+    localities: Mapping[str, float]
+    #: From each folded name of a chain to one name for it.
+    brands: Mapping[str, str]
 
 
 class Profile(NamedTuple):
@@ -33,37 +45,33 @@ class Profile(NamedTuple):
 
 
 class PairFeatures:
-    def __init__(self, rarities: Mapping[str, float], brands: Mapping[str, str]) -> None:
-        """`brands` leads from each folded name of a chain to one name for it."""
-        self._rarities, self._brands = rarities, brands
-        self.profile = lru_cache(maxsize=1 << 15)(self._profile)
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._rarities, self._localities, self._brands = vocabulary
+        self.profiles = lru_cache(maxsize=1 << 15)(self._profiles)
 
     def __call__(self, first: Listing, second: Listing) -> list[float]:
         """The same numbers, whichever listing comes first."""
-        ours, theirs = ([self.profile(name) for name in (one.name, *one.aliases)] for one in (first, second))
+        ours, theirs = self.profiles(first.name, first.aliases), self.profiles(second.name, second.aliases)
         closest = (ours[0], theirs[0]) if len(ours) == len(theirs) == 1 else _closest(ours, theirs)
+        slight, full = sorted(closest, key=lambda one: (one.weight, one.name.whole))
         return [
-            *self._likeness(*sorted(closest, key=lambda one: (one.weight, one.name.whole))),
+            *_spelling_features(slight, full),
+            *self._shared_pieces(slight, full, f"{first.address.door} {second.address.door}"),
             *_distinctions(ours[0], theirs[0]),
             *_address_features(first.address, second.address),
             _agreement(first.phone, second.phone),
         ]
 
+    def _profiles(self, name: str, aliases: tuple[str, ...]) -> list[Profile]:
+        """The main name comes first."""
+        return [self._profile(text) for text in (*names_within(name), *aliases)]
+
     def _profile(self, text: str) -> Profile:
         name = parse_name(text)
         written = self._brand_at_start(name.whole)
-        branch = name.branch or (
-            name.whole[len(written) :].removesuffix("門市").removesuffix("店") if written else ""
-        )
-        core_grams = grams(name.core)
-        return Profile(
-            name,
-            self._brands.get(written, ""),
-            branch,
-            core_grams,
-            grams(name.whole),
-            self._weigh(core_grams),
-        )
+        branch = name.branch or (without_branch_ending(name.whole[len(written) :]) if written else "")
+        brand, core_grams = self._brands.get(written, ""), grams(name.core)
+        return Profile(name, brand, branch, core_grams, grams(name.whole), self._weigh(core_grams))
 
     def _brand_at_start(self, whole: str) -> str:
         for length in range(min(len(whole), _LONGEST_BRAND), 1, -1):
@@ -73,39 +81,34 @@ class PairFeatures:
                 return whole[:length]
         return ""
 
-    def _weigh(self, pieces: frozenset[str]) -> float:
-        # Rounded, because a set's order, and so the last bits of a sum, differ between processes.
-        return round(sum([self._rarities.get(piece, RARE) for piece in pieces]), 4)
+    def _weigh(self, pieces: Iterable[str]) -> float:
+        # An exact sum, because a set's order differs between processes.
+        return fsum([self._rarities.get(piece, RARE) for piece in pieces])
 
-    def _likeness(self, slight: Profile, full: Profile) -> list[float]:
+    def _shared_pieces(self, slight: Profile, full: Profile, addresses: str) -> list[float]:
         """`slight` is the name that says less."""
-        one, other = slight.name, full.name
         shared = slight.core_grams & full.core_grams
-        shared_weight, anywhere = self._weigh(shared), self._weigh(slight.core_grams & full.whole_grams)
+        weight, anywhere = self._weigh(shared), slight.whole_grams & full.whole_grams
+        identifying = {
+            piece: self._rarities.get(piece, RARE) * (1 - self._localities.get(piece, 0.0))
+            for piece in anywhere
+            if piece not in addresses
+        }
+        characters = set(slight.name.han), set(full.name.han)
+        common = self._weigh(characters[0] & characters[1])
         return [
-            float(one.whole == other.whole),
-            float(one.core == other.core),
-            float(one.whole in other.whole or other.whole in one.whole),
-            float(one.core in other.core or other.core in one.core),
-            Indel.normalized_similarity(one.whole, other.whole),
-            Indel.normalized_similarity(one.core, other.core),
-            _covered(one.core, other.core),
-            _covered(one.han, other.han),
-            _covered(one.latin, other.latin),
-            Prefix.similarity(one.whole, other.whole),
-            min(len(one.core), len(other.core)),
-            shared_weight,
-            shared_weight / (slight.weight or RARE),
-            shared_weight / (full.weight or RARE),
-            anywhere / (slight.weight or RARE),
-            slight.weight - shared_weight,
-            full.weight - shared_weight,
-            max((self._rarities.get(piece, RARE) for piece in shared), default=0.0),
-            self._weigh(slight.whole_grams & full.whole_grams),
-            float(one.stem in other.core) + float(other.stem in one.core),
-            float(one.core in other.branch or other.core in one.branch),
-            _agreement(slight.brand, full.brand),
-            float(bool(slight.brand)) + float(bool(full.brand)),
+            weight,
+            weight / (slight.weight or RARE),
+            weight / (full.weight or RARE),
+            slight.weight - weight,
+            full.weight - weight,
+            self._weigh(slight.core_grams & full.whole_grams) / (slight.weight or RARE),
+            self._weigh(anywhere),
+            max(identifying.values(), default=0.0),
+            max((identifying.get(piece, 0.0) for piece in shared), default=0.0),
+            fsum(identifying.values()),
+            common,
+            common / (min(map(self._weigh, characters)) or RARE),
         ]
 
 
@@ -129,6 +132,27 @@ def _closest(ours: list[Profile], theirs: list[Profile]) -> tuple[Profile, Profi
     return max(product(ours, theirs), key=closeness)
 
 
+def _spelling_features(slight: Profile, full: Profile) -> list[float]:
+    one, other = slight.name, full.name
+    return [
+        float(one.whole == other.whole),
+        float(one.core == other.core),
+        float(one.whole in other.whole or other.whole in one.whole),
+        float(one.core in other.core or other.core in one.core),
+        float(one.core in other.branch or other.core in one.branch),
+        float(one.stem in other.core) + float(other.stem in one.core),
+        Indel.normalized_similarity(one.whole, other.whole),
+        Indel.normalized_similarity(one.core, other.core),
+        Prefix.similarity(one.whole, other.whole),
+        _covered(one.core, other.core),
+        _covered(one.han, other.han),
+        _covered(one.latin, other.latin),
+        min(len(one.core), len(other.core)),
+        _agreement(slight.brand, full.brand),
+        float(bool(slight.brand)) + float(bool(full.brand)),
+    ]
+
+
 def _distinctions(one: Profile, other: Profile) -> list[float]:
     """What sets two like names apart. Aliases leave these out, so they are read from the full names."""
     numerals = ["".join(_NUMERALS.findall(name.branch or name.name.core)) for name in (one, other)]
@@ -137,6 +161,8 @@ def _distinctions(one: Profile, other: Profile) -> list[float]:
         _agreement(one.name.trade, other.name.trade),
         _agreement(*numerals),
         float(one.name.is_company) + float(other.name.is_company),
+        float(one.name.is_annex != other.name.is_annex),
+        float(bool(one.name.branch)) + float(bool(other.name.branch)),
     ]
 
 

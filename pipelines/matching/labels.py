@@ -12,6 +12,14 @@ from pipelines.addresses.gazetteer import read_table
 from pipelines.matching.listing import Listing
 
 TRAINING_LABELS = Path(__file__).with_name("labels.jsonl")
+#: The kinds of pair that were drawn at random. The rest were chosen by an earlier model's uncertainty.
+SAMPLED = {
+    "alike": "one door, names with a piece in common",
+    "unlike": "one door, names with none",
+    "chain": "one door, chains' own lists and the company register",
+    "road": "one name, two doors on one road",
+    "name": "one name, two roads in one county",
+}
 
 
 class LabelledPair(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from pipelines.learning.trees import Trees
-from pipelines.matching.features import PairFeatures
+from pipelines.matching.features import PairFeatures, Vocabulary
 from pipelines.matching.listing import Listing
 from pipelines.model_files import load_model
 
@@ -21,8 +21,11 @@ class Matcher:
 
     def __init__(self, models: Path | None = None) -> None:
         model = load_model(models, MODEL)
-        rarities = dict(zip(model.header["pieces"].split(), model.arrays["rarities"].tolist(), strict=True))
-        self.features = PairFeatures(rarities, model.header["brands"])
+        pieces = model.header["pieces"].split()
+        rarities, localities = (
+            dict(zip(pieces, row, strict=True)) for row in model.arrays["pieces"].tolist()
+        )
+        self._features = PairFeatures(Vocabulary(rarities, localities, model.header["brands"]))
         #: The score from which two listings are one place.
         self.threshold: float = model.header["threshold"]
         self._trees = Trees.from_arrays(model.arrays, "trees")
@@ -30,13 +33,13 @@ class Matcher:
     def score(self, pairs: Sequence[tuple[Listing, Listing]]) -> list[float]:
         if not pairs:
             return []
-        rows = np.array([self.features(first, second) for first, second in pairs], np.float32)
+        rows = np.array([self._features(first, second) for first, second in pairs], np.float32)
         ceilings = [_ceiling(first, second) for first, second in pairs]
         return list(np.minimum(self._trees.probabilities(rows), ceilings).tolist())
 
     def names_one_shop(self, first: Listing, second: Listing) -> bool:
         """Whether namesakes at two addresses could hardly be two branches, or two unrelated shops."""
-        one, other = self.features.profile(first.name), self.features.profile(second.name)
+        one, other = (self._features.profiles(listing.name, ())[0] for listing in (first, second))
         if one.brand or (one.branch and other.branch):
             return bool(one.branch) and one.branch == other.branch
         return one.weight >= DISTINCTIVE or first.address.district == second.address.district

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from pipelines.taiwan import trade_words
 
 LONGEST_NAME = 80
+# 信義館 is a branch, but 蔬食人文館 is the rest of a name.
+_LONGEST_HALL = 4
 _HAN = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0002ffff"
 
 
@@ -26,6 +28,7 @@ _OWNER = re.compile(trade_words.OWNER_PREFIX)
 _COMPANY = re.compile(_any_of(trade_words.COMPANY_FORMS.split()))
 _BRANCH_ENDING = re.compile(f"(?:{_any_of(trade_words.BRANCH_ENDINGS.split())})$")
 _HEAD_SHOP = re.compile(f"(?:{_any_of(trade_words.HEAD_SHOPS.split())})$")
+_BRACKETED = re.compile(r"[(（〈﹝](?:[^:：()（）]{0,3}[:：])?([^()（）〉﹞]{2,})")
 _NUMBERED_SHOP = re.compile(r"[一二三四五六七八九\d]號?[店館]$")
 
 
@@ -41,6 +44,8 @@ class Name(NamedTuple):
     latin: str
     #: It is a registered company's name, which need not resemble the sign over the door.
     is_company: bool
+    #: It belongs to an owner whose name comes first, as a hospital's nursing home does.
+    is_annex: bool
 
     @property
     def stem(self) -> str:
@@ -74,8 +79,24 @@ def parse_name(name: str) -> Name:
         han, han_trade = _without_trade(han)
         latin, latin_trade = _without_trade(latin)
         trade = trade or han_trade or latin_trade
-    whole, branch = "".join(words), _BRANCH_ENDING.sub("", _HEAD_SHOP.sub("", branch))
-    return Name(whole, core, branch, trade, han, latin, bool(_COMPANY.search(whole)))
+    whole, branch = "".join(words), without_branch_ending(branch)
+    return Name(
+        whole, core, branch, trade, han, latin, bool(_COMPANY.search(whole)), trade_words.ANNEX in whole
+    )
+
+
+def without_branch_ending(branch: str) -> str:
+    return _BRANCH_ENDING.sub("", _HEAD_SHOP.sub("", branch))
+
+
+def names_within(name: str) -> list[str]:
+    """The name itself and, from 某某商行(市招:霧鹿咖啡), both names. A branch in brackets is no name."""
+    bracketed = _BRACKETED.search(name[:LONGEST_NAME])
+    if not bracketed or not bracketed.start():
+        return [name]
+    inner = parse_name(bracketed[1])
+    is_branch = _BRANCH_ENDING.search(inner.whole) and not _last_trade_word(inner.whole)
+    return [name] if is_branch else [name[: bracketed.start()], bracketed[1]]
 
 
 def grams(text: str) -> frozenset[str]:
@@ -91,7 +112,8 @@ def _without_branch(words: list[str]) -> tuple[str, str]:
     company = _COMPANY.search(whole, 1)
     if company and not _OWNER.match(whole, company.end()):
         return whole[: company.start()], whole[company.end() :]
-    if len(words) > 1 and _BRANCH_ENDING.search(last) and not _last_trade_word(last):
+    is_too_long = last.endswith("館") and len(last) > _LONGEST_HALL
+    if len(words) > 1 and _BRANCH_ENDING.search(last) and not _last_trade_word(last) and not is_too_long:
         return "".join(words[:-1]), last
     ending = _HEAD_SHOP.search(whole, 2) or _NUMBERED_SHOP.search(whole, 2)
     return (whole[: ending.start()], ending[0]) if ending else (whole, "")

@@ -21,12 +21,13 @@ TRADES = {
         "事業 國際"
     ),
 }
-COMPANY_FORMS = "股份有限公司 有限公司"
+COMPANY_FORMS = "股份有限公司 有限公司 股公司"
 BRANCH_ENDINGS = "分公司 門市部 營業所 門市 分店 分班 分館 店 館"
 #: A chain's first shop is often named with and without these.
 HEAD_SHOPS = "創始總店 創始店 旗艦店 總店 本店 老店"
 #: Registers put the owner and a licensing phrase before the name itself.
 OWNER_PREFIX = r".{0,40}(?:附設(?:.{0,4}私立)?|私立|財團法人|社團法人)"
+ANNEX = "附設"
 
 #: The names under which chains are registered or spoken of, beside those in the list of brands.
 CHAIN_NAMES = (
@@ -36,17 +37,17 @@ CHAIN_NAMES = (
     "OK超商|OK|來來超商|OKmart",
     "全聯|全聯福利中心",
     "美廉社|三商家購",
-    "星巴克|悠旅生活",
-    "麥當勞|和德昌",
+    "星巴克|悠旅生活|統一星巴克",
+    "麥當勞|和德昌|台灣麥當勞",
     "康是美|統一生活",
     "家樂福|家福",
-    "肯德基|富利食品",
+    "肯德基|富利食品|台灣百勝肯德基",
     "摩斯漢堡|安心食品",
 )
 
 #: Characters that writers use for one another, and the one that stands for each.
 VARIANT_CHARACTERS = (
-    "臺舖麪麺裏峯羣綫鷄菓焼亀戸寿将沢薬鉄恆溫脣茘啓",
-    "台鋪麵麵裡峰群線雞果燒龜戶壽將澤藥鐵恒温唇荔啟",
+    "臺舖麪麺裏峯羣綫鷄菓焼亀戸寿将沢薬鉄恆溫脣茘啓褔舘衆巿",
+    "台鋪麵麵裡峰群線雞果燒龜戶壽將澤藥鐵恒温唇荔啟福館眾市",
 )
 VARIANT_WORDS = {"珈琲": "咖啡", "魯肉": "滷肉", "&": " and "}

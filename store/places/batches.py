@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, Table, bindparam
 
+AnyRow = Row[*tuple[Any, ...]]
 # Well under the 32,766 parameters that SQLite allows a statement.
 _KEYS_AT_ONCE = 5000
 
@@ -14,9 +15,9 @@ def has_key(column: ColumnElement[Any]) -> ColumnElement[bool]:
     return column.in_(bindparam("keys", expanding=True))
 
 
-def for_keys(connection: Connection, statement: Executable, keys: Collection[Any]) -> list[Row[Any]]:
+def for_keys(connection: Connection, statement: Executable, keys: Collection[Any]) -> list[AnyRow]:
     """Run a statement that uses `has_key`, and return its rows if it has any."""
-    rows: list[Row[Any]] = []
+    rows: list[AnyRow] = []
     for chunk in _chunks(sorted(keys)):
         result = connection.execute(statement, {"keys": chunk})
         if result.returns_rows:

@@ -1,8 +1,10 @@
 """Chooses a place's name, address, position and attributes from what its mentions say."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import date
+from operator import attrgetter
 from typing import Any, TypeVar, get_args
 
 from pipelines.addresses.records import Address
@@ -18,8 +20,8 @@ NO_POSITION = dict.fromkeys(("lat", "lon", "geo_precision", "geo_source"))
 MOST_ALIASES = 8
 #: With fewer posts than this, a profile of visits would be one person's habit.
 FEWEST_VISIT_POSTS = 3
-#: Hours and phones change, so a mention's say in them halves with each such span of age.
-HALF_LIFE_DAYS = 365
+#: Names, hours and phones change, so a mention's say in them halves with each such span of age.
+HALF_LIFE_DAYS = 730
 _PRECISIONS: tuple[GeoPrecision, ...] = get_args(GeoPrecision)
 Value = TypeVar("Value", bound=Hashable)
 
@@ -89,11 +91,23 @@ def other_names(name: str, spellings: Iterable[str]) -> list[str]:
     return sorted(list(distinct.values())[1 : MOST_ALIASES + 1])
 
 
-def _votes(evidence: list[Evidence], value_of: Callable[[Evidence], Value]) -> dict[Value, float]:
+def _votes(evidence: list[Evidence], value_of: Callable[[Evidence], Value | None]) -> dict[Value, float]:
+    """Each independent voice backs a value by its confidence, and less the older it is."""
     backers = defaultdict(list)
     for mention in evidence:
-        backers[value_of(mention)].append(mention)
-    return {value: sum(one.confidence for one in voices(originals(own))) for value, own in backers.items()}
+        if value := value_of(mention):
+            backers[value].append(mention)
+    if len(backers) < 2:
+        return dict.fromkeys(backers, 1.0)
+    days = [mention.published for mention in evidence if mention.published] or [date.min]
+    oldest, newest = min(days), max(days)
+
+    def vote(mention: Evidence) -> float:
+        return mention.confidence * math.pow(
+            0.5, (newest - (mention.published or oldest)).days / HALF_LIFE_DAYS
+        )
+
+    return {value: sum(map(vote, voices(originals(own)))) for value, own in backers.items()}
 
 
 def _best_name(evidence: list[Evidence]) -> str:
@@ -106,7 +120,7 @@ def _best_name(evidence: list[Evidence]) -> str:
 
     def standing(name: str) -> float:
         within = sum(vote for part, vote in votes.items() if part != name and part in name)
-        return votes[name] + min(within, votes[name])
+        return votes[name] + min(within, votes[name]) / 2
 
     best = max(votes, key=standing)
     return next(mention.name for mention in evidence if parse_name(mention.name).whole == best)
@@ -123,7 +137,7 @@ def _best_address(here: list[Evidence], entries: Mapping[int, Entry]) -> Address
         map(address_of, here),
         key=lambda one: (
             bool(one.number),
-            votes[one.street_door],
+            votes.get(one.street_door, 0),
             bool(one.county),
             bool(one.district),
             bool(one.floor),
@@ -165,16 +179,8 @@ def position_columns(
 def _attributes(evidence: list[Evidence]) -> dict[str, str | None]:
     if len(evidence) == 1:
         return {attribute: getattr(evidence[0], attribute) for attribute in ATTRIBUTES}
-    days = [mention.published.toordinal() for mention in evidence if mention.published] or [0]
-    oldest, newest = min(days), max(days)
-    chosen = {}
-    for attribute in ATTRIBUTES:
-        votes: defaultdict[str, float] = defaultdict(float)
-        for mention in voices(originals([one for one in evidence if getattr(one, attribute)])):
-            age = newest - (mention.published.toordinal() if mention.published else oldest)
-            votes[getattr(mention, attribute)] += mention.confidence * 0.5 ** (age / HALF_LIFE_DAYS)
-        chosen[attribute] = max(votes, key=votes.__getitem__, default=None)
-    return chosen
+    polls = {attribute: _votes(evidence, attrgetter(attribute)) for attribute in ATTRIBUTES}
+    return {attribute: max(votes, key=votes.__getitem__, default=None) for attribute, votes in polls.items()}
 
 
 def _visit_times(evidence: list[Evidence]) -> dict[str, Any]:

@@ -32,6 +32,7 @@ class Claim(NamedTuple):
 class Entry:
     """A row of `listings`."""
 
+    claim: Claim
     id: int
     content: str
     door_key: int
@@ -44,7 +45,6 @@ class Entry:
     is_queued: bool
     #: A mention or a decision still refers to it.
     is_live: bool
-    claim: Claim
 
     @property
     def listing(self) -> Listing:
@@ -60,7 +60,8 @@ def address_parts(address: Address) -> dict[str, Any]:
 
 
 def address_from(parts: dict[str, Any]) -> Address:
-    return Address(**parts | {"other_numbers": tuple(parts.get("other_numbers", ()))})
+    address = Address(**parts)
+    return address._replace(other_numbers=tuple(address.other_numbers)) if address.other_numbers else address
 
 
 @lru_cache(maxsize=1 << 14)

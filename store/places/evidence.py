@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from pipelines.records import EventKind, GeoPrecision
 from store.places.batches import for_keys, has_key
@@ -15,7 +15,10 @@ from store.schema.places import mentions
 #: Texts whose fingerprints differ in no more bits than this are one text.
 REPOST_BITS = 10
 #: Further voices would add nothing, and each is compared with all the others.
-MOST_TEXTS = 200
+MOST_TEXTS = 50
+#: A footer can repeat one listing on every page of a site. Only this many of its strongest mentions are
+#: read, and as many of its latest events.
+MOST_MENTIONS = 100
 
 
 class Evidence(NamedTuple):
@@ -51,14 +54,41 @@ class Evidence(NamedTuple):
     visit_slots: str | None
 
 
-_OF_LISTINGS = select(*(mentions.c[name] for name in Evidence._fields)).where(has_key(mentions.c.listing_id))
+class Loaded(NamedTuple):
+    """Both by listing id."""
+
+    evidence: dict[int, list[Evidence]]
+    counts: dict[int, int]
 
 
-def load_evidence(connection: Connection, listing_ids: Collection[int]) -> dict[int, list[Evidence]]:
+_EVIDENCE = select(*(mentions.c[name] for name in Evidence._fields))
+_OF_LISTINGS = _EVIDENCE.where(has_key(mentions.c.listing_id))
+_COUNTS = (
+    select(mentions.c.listing_id, func.count())
+    .where(has_key(mentions.c.listing_id))
+    .group_by(mentions.c.listing_id)
+)
+
+
+def load_evidence(connection: Connection, listing_ids: Collection[int]) -> Loaded:
+    counts = {row[0]: row[1] for row in for_keys(connection, _COUNTS, listing_ids)}
+    rows = for_keys(
+        connection, _OF_LISTINGS, [key for key, count in counts.items() if count <= MOST_MENTIONS]
+    )
+    for listing_id in [key for key, count in counts.items() if count > MOST_MENTIONS]:
+        own = _EVIDENCE.where(mentions.c.listing_id == listing_id).limit(MOST_MENTIONS)
+        strongest = own.where(mentions.c.event.is_(None)).order_by(
+            mentions.c.confidence.desc(), mentions.c.url_key.desc()
+        )
+        latest = mentions.c.published.desc().nulls_last(), mentions.c.url_key
+        rows += [
+            *connection.execute(strongest),
+            *connection.execute(own.where(mentions.c.event.is_not(None)).order_by(*latest)),
+        ]
     found = defaultdict(list)
-    for row in for_keys(connection, _OF_LISTINGS, listing_ids):
+    for row in rows:
         found[row[0]].append(Evidence._make(row))
-    return found
+    return Loaded(found, counts)
 
 
 def strongest_first(evidence: Iterable[Evidence]) -> list[Evidence]:

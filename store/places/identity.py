@@ -12,6 +12,7 @@ from store.places.entries import Entry
 from store.places.grouping import Group
 
 PlaceRow = dict[str, Any]
+ID_PREFIX = "km"
 
 
 @dataclass(slots=True)
@@ -32,7 +33,10 @@ class Identities:
 
 def mint_id(now: datetime) -> str:
     """Ids sort by age. They begin with letters so that no spreadsheet reads one as a number."""
-    return "km" + b32hexencode(int(now.timestamp()).to_bytes(5) + secrets.token_bytes(5)).decode().lower()[1:]
+    return (
+        ID_PREFIX
+        + b32hexencode(int(now.timestamp()).to_bytes(5) + secrets.token_bytes(5)).decode().lower()[1:]
+    )
 
 
 def assign_ids(groups: Iterable[Group], stored: Mapping[str, PlaceRow], now: datetime) -> Identities:

@@ -15,9 +15,9 @@ _INTERNAL = frozenset(("door_key", "street_key", "draw", "listing_id", "url_key"
 
 def current_id(connection: Connection, place_id: str) -> str | None:
     """The id itself, the one that it was merged into, or None if it was never minted."""
-    return connection.scalar(
-        select(func.coalesce(places.c.merged_into, places.c.id)).where(places.c.id == place_id)
-    )
+    target = func.coalesce(places.c.merged_into, places.c.id)
+    found: str | None = connection.scalar(select(target).where(places.c.id == place_id))
+    return found
 
 
 def current_place(connection: Connection, place_id: str) -> PlaceRow:
@@ -30,7 +30,7 @@ def current_place(connection: Connection, place_id: str) -> PlaceRow:
 
 
 def find_places(connection: Connection, text: str, limit: int) -> list[dict[str, Any]]:
-    found = select(places.c[_BRIEF]).where(matches(text), places.c.state.not_in(("merged", "removed")))
+    found = select(*places.c[_BRIEF]).where(matches(text), places.c.state.not_in(("merged", "removed")))
     return _records(connection, found.order_by(places.c.id).limit(limit))
 
 
@@ -39,7 +39,7 @@ def awaiting_review(connection: Connection, limit: int) -> list[dict[str, Any]]:
     other = places.alias()
     pairs = (
         select(
-            places.c[_BRIEF],
+            *places.c[_BRIEF],
             *(other.c[name].label(f"other_{name}") for name in _BRIEF[:3]),
             duplicates.c.score,
         )
@@ -48,7 +48,7 @@ def awaiting_review(connection: Connection, limit: int) -> list[dict[str, Any]]:
         .order_by(duplicates.c.score.desc())
     )
     doubtful = (
-        select(places.c[_BRIEF]).where(places.c.state == "doubtful").order_by(places.c.usefulness.desc())
+        select(*places.c[_BRIEF]).where(places.c.state == "doubtful").order_by(places.c.usefulness.desc())
     )
     found = _records(connection, pairs.limit(limit))
     return found + _records(connection, doubtful.limit(limit - len(found)))

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Row, exists, or_, select
+from sqlalchemy import Connection, exists, or_, select
 
 from pipelines.matching.names import grams, parse_name
-from store.places.batches import for_keys, has_key
+from store.places.batches import AnyRow, for_keys, has_key
 from store.places.entries import Entry, read_claim
 from store.schema.places import anchors, decisions, listings, mentions
 
@@ -43,7 +43,7 @@ class Block(NamedTuple):
 
 
 class Decision(NamedTuple):
-    row: Row[Any]
+    row: AnyRow
     #: The ids of the listings on each side.
     sides: tuple[list[int], list[int]]
 
@@ -55,7 +55,7 @@ class Decision(NamedTuple):
 
 
 class Neighbourhood:
-    def __init__(self, connection: Connection, seeds: Sequence[Row[Any]]) -> None:
+    def __init__(self, connection: Connection, seeds: Sequence[AnyRow]) -> None:
         """`seeds` are rows of `ENTRIES`."""
         self.entries: dict[int, Entry] = {}
         #: The live members of each block that is small enough to compare.
@@ -92,11 +92,11 @@ class Neighbourhood:
         self._add(for_keys(self._connection, _BY_COLUMN[column], keys - self._asked[column]))
         self._asked[column] |= keys
 
-    def _add(self, rows: Iterable[Row[Any]]) -> None:
+    def _add(self, rows: Iterable[AnyRow]) -> None:
         for row in rows:
             if row[0] in self._loaded:
                 continue
-            entry = self._loaded[row[0]] = Entry(*row, claim=read_claim(row[1]))  # type: ignore[misc]
+            entry = self._loaded[row[0]] = Entry(read_claim(row[1]), *row)
             for place_id in _place_ids(entry):
                 self._by_place[place_id].append(entry)
             if entry.is_live:
@@ -177,7 +177,8 @@ def _place_ids(entry: Entry) -> Iterator[str]:
 
 
 def _pieces(entry: Entry) -> set[str]:
-    pieces = {entry.listing.phone} if entry.listing.phone else set()
+    """The whole core is a piece that no other business shares, so its block is never too large."""
+    pieces = {f"={parse_name(entry.listing.name).core}", *filter(None, [entry.listing.phone])}
     for name in map(parse_name, (entry.listing.name, *entry.listing.aliases)):
-        pieces.update(grams(name.core), (name.core,))
+        pieces |= grams(name.core)
     return pieces

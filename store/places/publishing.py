@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
@@ -15,7 +15,8 @@ from store.schema.places import changes, places
 
 #: A change in any of these is logged. Fetching or mining a page again changes none by itself.
 LOGGED_COLUMNS = (
-    *("name", "aliases", "address", "confidence", "status", "opened_on", "event", "event_date"),
+    *("name", "aliases", "address", "confidence", "status", "opened_on", "opened_about"),
+    *("former_addresses", "event", "event_date"),
     *("visit_times", "source_url", *NO_POSITION, *ATTRIBUTES),
 )
 _REDIRECT = (
@@ -31,7 +32,9 @@ def publish(
     now: datetime,
 ) -> list[dict[str, Any]]:
     """Store the rows that differ from `stored`, and return the changes that were logged."""
-    added, updated, log = [], [], []
+    added: list[PlaceRow] = []
+    updated: list[PlaceRow] = []
+    log = []
     for place_id, row in rows.items():
         old = stored.get(place_id)
         new = (old or _new_place(place_id, now)) | row
@@ -86,8 +89,12 @@ def _change(
         if survivor and rows[survivor]["state"] == "verified":
             return change | {"kind": "merged", "other_id": survivor}
         return change | {"kind": "removed"}
-    previous = {name: old[name] for name in LOGGED_COLUMNS if old[name] != new[name]}
+    previous = {name: _as_json(old[name]) for name in LOGGED_COLUMNS if old[name] != new[name]}
     return change | {"kind": _kind_of_update(old, new), "previous": previous} if previous else None
+
+
+def _as_json(value: object) -> object:
+    return value.isoformat() if isinstance(value, date) else value
 
 
 def _kind_of_update(old: PlaceRow, new: PlaceRow) -> str:

@@ -13,7 +13,7 @@ from pipelines.matching.listing import Listing
 from pipelines.records import Mention, MinedPage
 from store.database import lock
 from store.places import models
-from store.places.batches import for_keys, has_key, insert_rows
+from store.places.batches import AnyRow, for_keys, has_key, insert_rows
 from store.places.entries import PLACES_LOCK, Claim, listing_row, queue_listings
 from store.places.sites import site_of
 from store.schema.places import evidence, listings, mentions
@@ -78,14 +78,14 @@ def requeue_listings(connection: Connection, listing_ids: Collection[int], now: 
 
 
 def _hand_down_ids(
-    earlier: Sequence[Any], mention_rows: list[dict[str, Any]], listing_rows: dict[int, dict[str, Any]]
+    earlier: Sequence[AnyRow], mention_rows: list[dict[str, Any]], listing_rows: dict[int, dict[str, Any]]
 ) -> None:
     """Offer a new listing the id of the one that it replaces on its page.
 
     An edited page may show a new tenant, so there the name must begin alike. The same bytes, mined by
     another model, mean the same place if either the door or the name is as it was.
     """
-    replaced: defaultdict[tuple[int, int], list[Any]] = defaultdict(list)
+    replaced: defaultdict[tuple[int, int], list[AnyRow]] = defaultdict(list)
     for old in earlier:
         if old.id not in listing_rows:
             for key in (old.door_key, old.street_key, old.name_key):

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, or_, s
 from pipelines.matching.names import LONGEST_NAME, fold, words_of
 from store.places.batches import insert_rows
 from store.places.entries import address_from
-from store.places.identity import PlaceRow
+from store.places.identity import ID_PREFIX, PlaceRow
 from store.schema.places import place_terms, places
 
 TERM_LENGTH = 12
@@ -20,12 +20,12 @@ _UNINDEX = place_terms.delete().where(
 def matches(text: str) -> ColumnElement[bool]:
     """A condition on `places`: each word begins a part of a name, an alias or the street address."""
     words = [word for word in map(fold, text[:LONGEST_NAME].split()[:MOST_WORDS]) if word]
+    if not words:
+        return false()
     found = and_(
-        *(places.c.id.in_(select(place_terms.c.place_id).where(_begins_with(word))) for word in words), True
+        *(places.c.id.in_(select(place_terms.c.place_id).where(_begins_with(word))) for word in words)
     )
-    if len(words) == 1 and words[0].startswith("km"):
-        return or_(places.c.id == words[0], found)
-    return found if words else false()
+    return or_(places.c.id == words[0], found) if words[0].startswith(ID_PREFIX) else found
 
 
 def index_places(connection: Connection, rows: Iterable[PlaceRow], stored: Mapping[str, PlaceRow]) -> None:
@@ -44,7 +44,8 @@ def index_places(connection: Connection, rows: Iterable[PlaceRow], stored: Mappi
 
 
 def _begins_with(word: str) -> ColumnElement[bool]:
-    return place_terms.c.term.between(word[:TERM_LENGTH], word[:TERM_LENGTH] + "\U0010ffff")
+    start = word[:TERM_LENGTH]
+    return (place_terms.c.term >= start) & (place_terms.c.term <= start + "\U0010ffff")
 
 
 def _terms(row: PlaceRow) -> set[str]:

@@ -1,7 +1,7 @@
 """Builds each place's row from its evidence and its reviewers' decisions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -17,7 +17,7 @@ from store.places.description import (
     other_names,
 )
 from store.places.entries import address_from
-from store.places.evidence import Evidence, strongest_first
+from store.places.evidence import Evidence, Loaded, strongest_first
 from store.places.grouping import Group, Grouping
 from store.places.identity import PlaceRow
 from store.places.neighbourhood import Neighbourhood
@@ -60,13 +60,16 @@ class Summariser:
         self,
         neighbourhood: Neighbourhood,
         grouping: Grouping,
-        evidence: Mapping[int, list[Evidence]],
+        loaded: Loaded,
         threshold: float,
         today: date,
     ) -> None:
         self._entries, self._threshold, self._today = neighbourhood.entries, threshold, today
+        self._counts = loaded.counts
         self.evidence_of = {
-            group: strongest_first(one for entry in group.entries for one in evidence.get(entry.id, ()))
+            group: strongest_first(
+                one for entry in group.entries for one in loaded.evidence.get(entry.id, ())
+            )
             for group in grouping.groups
         }
         # A crowded door has no block of its own: the shops in a mall are not rivals.
@@ -100,24 +103,32 @@ class Summariser:
         return weigh(self.evidence_of[group], self._rivals(group))
 
     def _from_evidence(self, group: Group, evidence: list[Evidence]) -> PlaceRow:
-        # A doubtful mention does not move, close or describe a place that has sure ones.
-        trusted = [
-            one for one in evidence if one.confidence >= min(self._threshold, evidence[0].confidence) / 2
-        ]
+        trusted, moves_on = self._without_coming_move(_trusted(evidence, self._threshold))
         here = at_present_address(trusted, self._entries)
         timeline = read_timeline(trusted, here, self._today)
+        timeline = timeline._replace(due_on=timeline.due_on or moves_on)
         confidence = place_confidence(evidence[0].confidence, self.support(group))
         found = min(evidence, key=lambda mention: mention.fetched_at)
         return {
             **describe(trusted, here, self._entries),
             **_timeline_columns(timeline),
-            "mention_count": len(evidence),
+            "mention_count": sum(self._counts.get(entry.id, 0) for entry in group.entries),
             "site_count": len({mention.site for mention in evidence}),
             "confidence": confidence,
             "usefulness": usefulness(confidence, self._threshold, has_news=timeline.basis is not None),
             "found_url": found.url,
             "found_site": found.site,
         }
+
+    def _without_coming_move(self, evidence: list[Evidence]) -> tuple[list[Evidence], date | None]:
+        """A shop that has announced a move stays where it is until the day, which is returned too."""
+        coming = {
+            self._entries[one.listing_id].door_key: day
+            for one in reversed(evidence)
+            if one.event == "moved" and one.event_planned and (day := event_day(one)) and day > self._today
+        }
+        present = [one for one in evidence if self._entries[one.listing_id].door_key not in coming]
+        return (present, min(coming.values())) if coming and present else (evidence, None)
 
     def _without_evidence(self, group: Group, stored: PlaceRow | None) -> PlaceRow:
         """Only a decision is left. The place keeps what the reviewer saw."""
@@ -136,6 +147,12 @@ class Summariser:
                     if address.may_be_same_door(theirs := self._entries[mention.listing_id].listing.address)
                     and (address.floor or "1", address.unit) == (theirs.floor or "1", theirs.unit)
                 ]
+
+
+def _trusted(evidence: list[Evidence], threshold: float) -> list[Evidence]:
+    """A weak mention does not describe a place that has sure ones, and only a sure one moves its pin."""
+    sure = min(threshold, evidence[0].confidence)
+    return [one for one in evidence if one.confidence >= (sure if one.event == "moved" else sure / 2)]
 
 
 def _verdict(group: Group) -> str | None:

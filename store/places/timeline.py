@@ -10,6 +10,8 @@ Status = Literal["opening_soon", "open", "closed", "moved"]
 NEW_FOR = timedelta(days=90)
 #: Posts appear long after the visit, so one that follows a closing by less proves nothing.
 POSTING_DELAY = timedelta(days=180)
+#: How long a shop stays open after saying that it will close, but not when.
+NOTICE = timedelta(days=30)
 #: A false closing takes a live shop off the map, so its pair and its event together must be this likely.
 SURE_CLOSING = 0.5
 
@@ -58,10 +60,10 @@ def read_timeline(evidence: list[Evidence], here: list[Evidence], today: date) -
             status=status, basis=opening, due_on=None if awaited == date.max else awaited
         )
     if closing := _standing_closing(evidence, here):
-        last_day = period(closing.event_date)[1] if closing.event_planned and closing.event_date else date.min
-        if last_day < today:
+        shut_from = _shut_from(closing)
+        if shut_from <= today:
             return timeline._replace(status="closed", basis=closing, due_on=None)
-        return timeline._replace(basis=closing, due_on=last_day + timedelta(days=1))
+        return timeline._replace(basis=closing, due_on=shut_from)
     return timeline
 
 
@@ -110,6 +112,15 @@ def _awaited_until(evidence: list[Evidence], opening: Evidence, today: date) -> 
     return expected if expected > today else None
 
 
+def _shut_from(closing: Evidence) -> date:
+    """A shop that has announced its closing is open through its last day."""
+    if not closing.event_planned:
+        return date.min
+    if closing.event_date:
+        return period(closing.event_date)[1] + timedelta(days=1)
+    return (closing.published or closing.fetched_at.date()) + NOTICE
+
+
 def _standing_closing(evidence: list[Evidence], here: list[Evidence]) -> Evidence | None:
     """The latest closing, if it is sure and nothing later shows the place alive."""
     reports = [mention for mention in here if mention.event == "closed"]
@@ -119,12 +130,12 @@ def _standing_closing(evidence: list[Evidence], here: list[Evidence]) -> Evidenc
     closing = _latest(reports)
     if not closing or 1 - doubt < SURE_CLOSING:
         return None
-    # A closing with no date at all is trusted only against evidence that was old when it was seen.
-    closed_on = event_day(closing) or closing.fetched_at.date() - 2 * POSTING_DELAY
-    for mention in evidence:
-        day = event_day(mention) if mention.event in ("opened", "moved") else None
-        # 'Moving out' and 'closing here' are often one piece of news, told in either order.
-        if day and day > closed_on - (NEW_FOR if mention.event == "moved" else timedelta()):
-            return None
+    news = [day for one in evidence if one.event in ("opened", "moved") and (day := event_day(one))]
+    # A closing with no date at all must follow the opening, and is taken to be a year old when seen.
+    closed_on = event_day(closing) or max(
+        min(news, default=date.min), closing.fetched_at.date() - 2 * POSTING_DELAY
+    )
+    if max(news, default=date.min) > closed_on:
+        return None
     later = [one for one in here if not one.event and (one.published or date.min) > closed_on + POSTING_DELAY]
     return None if len(voices(originals(later))) > 1 else closing

@@ -5,10 +5,10 @@ from sqlalchemy import JSON, BigInteger, Boolean, Column, Date, Float, Index, In
 from store.schema.base import Id, SafeText, UtcTime, metadata
 
 
-def _sparse_index(table: str, column: str) -> Index:
-    """An index over the few rows in which `column` is set."""
+def _sparse_index(table: str, column: str, key: str | None = None) -> Index:
+    """An index over the few rows in which `column` is set, by that column or by `key`."""
     is_set = text(f"{column} IS NOT NULL")
-    return Index(f"ix_{table}_{column}", column, sqlite_where=is_set, postgresql_where=is_set)
+    return Index(f"ix_{table}_{column}", key or column, sqlite_where=is_set, postgresql_where=is_set)
 
 
 def _position_and_attributes() -> list[Column[str] | Column[float]]:
@@ -51,7 +51,7 @@ mentions = Table(
     "mentions",
     metadata,
     Column("id", Id, primary_key=True),
-    Column("listing_id", BigInteger, nullable=False, index=True),
+    Column("listing_id", BigInteger, nullable=False),
     Column("url", SafeText, nullable=False),
     Column("url_key", BigInteger, nullable=False, index=True),
     Column("site", SafeText, nullable=False, index=True),
@@ -74,6 +74,8 @@ mentions = Table(
     *_position_and_attributes(),
     # Separated by spaces.
     Column("visit_slots", SafeText),
+    Index(None, "listing_id", "confidence", "url_key"),
+    _sparse_index("mentions", "event", "listing_id"),
 )
 
 #: Each mention with the `place_id` that it supports.

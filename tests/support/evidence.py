@@ -57,8 +57,8 @@ class PlaceTable:
         with self.store.write() as connection:
             save_pages(connection, [FetchedMentions(one, fetched_at) for one in pages], version, fetched_at)
 
-    def resolve(self, now=NOW, limit=1000):
-        while True:
+    def resolve(self, now=NOW, limit=1000, batches=10_000):
+        for _ in range(batches):
             with self.store.write() as connection:
                 if not resolve_pending(connection, SETTINGS, now, limit).listings:
                     return

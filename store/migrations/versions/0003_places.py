@@ -135,7 +135,16 @@ def upgrade() -> None:
         sa.Column("visit_slots", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_mentions")),
     )
-    op.create_index(op.f("ix_mentions_listing_id"), "mentions", ["listing_id"])
+    op.create_index(
+        "ix_mentions_event",
+        "mentions",
+        ["listing_id"],
+        sqlite_where=sa.text("event IS NOT NULL"),
+        postgresql_where=sa.text("event IS NOT NULL"),
+    )
+    op.create_index(
+        op.f("ix_mentions_listing_id_confidence_url_key"), "mentions", ["listing_id", "confidence", "url_key"]
+    )
     op.create_index(op.f("ix_mentions_site"), "mentions", ["site"])
     op.create_index(op.f("ix_mentions_url_key"), "mentions", ["url_key"])
     op.create_table(
