@@ -1,5 +1,6 @@
 """`kaimu address`."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -22,6 +23,8 @@ def address(
     from pipelines.positions.geocoding import Geocoder
     from workers.settings import load_settings
 
+    # The caches grow large and hold no cycles, so the collector would only scan them over and over.
+    gc.disable()
     geocoder = Geocoder(load_settings().models)
     for lines in [texts] if texts else read_lines(sys.stdin.buffer):
         sys.stdout.buffer.write(b"".join([orjson.dumps(row) + b"\n" for row in geocoder.rows(lines)]))

@@ -16,7 +16,8 @@ _DOOR_CHARACTERS = f"0123456789{CHINESE_NUMERALS}段巷弄衖鄰-之~至_、,.;�
 _DOOR = re.compile(
     f"(?<![0-9])(?:(?P<section>{NUMERAL})段,?)?{_NEIGHBOURHOOD}"
     f"(?:(?P<lane>{_NUMBER})巷,?)?(?:(?P<alley>{_NUMBER})弄,?)?(?:(?P<sub_alley>{NUMERAL})衖)?{_NEIGHBOURHOOD}"
-    f"(?:(?:[Nn][Oo]\\.?|[-#.第的])?(?P<number>[臨特附A-F]?{_NUMBER}[A-F]?)(?P<others>(?:{_AND}{{1,2}}{_NUMBER}){{0,8}})號)?$"
+    f"(?:(?:[Nn][Oo]\\.?|[-#.第的])?(?P<number>[臨特附A-F]?{_NUMBER}[A-F]?)"
+    f"(?P<others>(?:{_AND}{{1,2}}{_NUMBER}){{0,8}})號)?$"
 )
 
 _STOREY = f"(?:(?:[Bb]|地下) ?{NUMERAL}|[0-9]{{1,3}}|[{CHINESE_NUMERALS}]{{1,3}})"
@@ -29,7 +30,8 @@ _ENDS_HERE = f"(?![0-9{CHINESE_NUMERALS}:./]|-[0-9]{{3}}| ?[樓層Ff點時年月
 _AFTER_DOOR = re.compile(
     f"(?:(?: ?之 ?|-)(?P<sub_number>[0-9]{{1,3}}|[{CHINESE_NUMERALS}]{{1,3}})(?: ?號|{_ENDS_HERE}))?"
     f"(?P<others>(?: ?{_AND}? ?[0-9]{{1,4}}(?: ?[-之] ?[0-9]{{1,3}})? ?號(?!出口|攤|櫃|店|線)){{0,8}})"
-    f"(?:(?:, ?(?={_FLOOR}(?![{HAN}]))|[ 、之-]{{0,2}})(?P<bracket>\\()?(?:[A-Z][0-9]?[棟館] ?)?(?P<floor>{_FLOOR})"
+    f"(?:(?:, ?(?={_FLOOR}(?![{HAN}]))|[ 、之-]{{0,2}})"
+    f"(?P<bracket>\\()?(?:[A-Z][0-9]?[棟館] ?)?(?P<floor>{_FLOOR})"
     f"(?:(?: ?之 ?|-)(?P<unit>[0-9]{{1,3}}|[{CHINESE_NUMERALS}]{{1,3}}){_ENDS_HERE})?(?(bracket)\\)))?"
 )
 _NUMBERS = re.compile(f"[臨特附A-F]?{_NUMBER}[A-F]?")

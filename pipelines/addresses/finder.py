@@ -19,8 +19,10 @@ LONGEST_FIELD = 200
 _LAST_OF_NUMBER = f"[0-9０-９{CHINESE_NUMERALS}ㄧA-FOＯ]"
 # Each begins with a literal, which `re` scans for far faster than for a class of characters.
 _NUMBER_SIGN = re.compile(rf"號(?:(?<={_LAST_OF_NUMBER}號)|(?<={_LAST_OF_NUMBER}\s號))")
+#: Only a labelled address may leave out its 號.
 _UNSIGNED_NUMBER = re.compile(
-    r"址 ?[:：][^\n號:：]{2,30}?[路街段巷弄] ?(?:No\. ?)?\d{1,4}(?:[-之]\d{1,3})?(?= ?(?:[(（電營]|$|\n(?![\d號巷弄段之-])))"
+    r"址 ?[:：][^\n號:：]{2,30}?[路街段巷弄] ?(?:No\. ?)?\d{1,4}(?:[-之]\d{1,3})?"
+    r"(?= ?(?:[(（電營]|$|\n(?![\d號巷弄段之-])))"
 )
 _NUMBER_FIRST = re.compile(r"(?:[0-9]{1,2}, ?)?(?:[Nn][Oo]\. ?)?([0-9]{1,4}(?:[-之][0-9]{1,3})?) ?號$")
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -81,7 +83,10 @@ class AddressFinder:
         reading = self._parser.read(squeezed)
         if reading and reading.door.numbers and is_address(reading, squeezed, after):
             storey = read_storey(after)
-            start, length = offset_before_squeezing(before, reading.street.area.start), storey.length
+            start, length = (
+                offset_before_squeezing(before, squeezed, reading.street.area.start),
+                storey.length,
+            )
         elif found := self._read_number_first(before, after):
             reading, storey, start, length = found
         else:

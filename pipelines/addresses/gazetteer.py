@@ -23,7 +23,7 @@ def read_table(data: Path, name: str) -> Iterator[dict[str, str]]:
 
 
 def split_road(name: str) -> tuple[str, int, str] | None:
-    """Split a gazetteer's road into its name, its section (or 0) and what lies off it; None if it is garbled."""
+    """Split a road into its name, its section (or 0) and what lies off it; None if it is garbled."""
     found = _ROAD.fullmatch(fold(name))
     if not found or not _CLEAN_NAME.fullmatch(road := spell_ordinals(found["road"] or found["place"])):
         return None

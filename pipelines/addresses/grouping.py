@@ -9,6 +9,9 @@ from pipelines.addresses.index import AddressIndex, Districts, Form, Level
 from pipelines.addresses.records import Address, AddressMatch
 from pipelines.taiwan.addresses import WIDER_SENSES
 
+#: A statement is tried against this many floors and districts of its door, which keeps grouping linear.
+_MOST_GROUPS_TRIED = 64
+
 
 class AddressGroup(NamedTuple):
     #: In page order, each as `find` returned it.
@@ -17,25 +20,22 @@ class AddressGroup(NamedTuple):
     fullest: AddressMatch
 
 
-from pipelines.taiwan.addresses import WIDER_SENSES
-
-
 def group_statements(index: AddressIndex, text: str, matches: Sequence[AddressMatch]) -> list[AddressGroup]:
     """One group for each door and floor, in page order. A statement joins the nearest one that it fits."""
+    page = _PageAreas(index, text)
+    if len(matches) < 2:
+        return [AddressGroup([match], page.complete(match, match.address)) for match in matches]
     doors: dict[str, list[AddressGroup]] = {}
     for match in sorted(matches, key=_fullness, reverse=True):
         groups = doors.setdefault(match.address.street_door, [])
-        fitting = [group for group in groups if _fits(match, group.fullest)]
+        fitting = [group for group in groups[-_MOST_GROUPS_TRIED:] if _fits(match, group.fullest)]
         if fitting:
             nearest = min(fitting, key=lambda group: abs(group.fullest.start - match.start))
             nearest.statements.append(match)
         else:
             groups.append(AddressGroup([match], match))
-    page = _PageAreas(index, text)
     completed = [
-        AddressGroup(
-            sorted(statements), fullest._replace(address=page.complete(fullest, _merged(statements)))
-        )
+        AddressGroup(sorted(statements), page.complete(fullest, _merged(statements)))
         for groups in doors.values()
         for statements, fullest in groups
     ]
@@ -57,7 +57,7 @@ def _fits(match: AddressMatch, fullest: AddressMatch) -> bool:
 def _merged(statements: list[AddressMatch]) -> Address:
     address = statements[0].address
     for statement in statements[1:]:
-        if statement.address.may_be_same_door(address):
+        if statement.address != address and statement.address.may_be_same_door(address):
             address = Address._make(
                 mine or theirs for mine, theirs in zip(address, statement.address, strict=True)
             )
@@ -69,18 +69,21 @@ class _PageAreas:
         self._index = index
         self._text = text
 
-    def complete(self, match: AddressMatch, address: Address) -> Address:
-        if address.county and address.district and not match.bare:
-            return address
+    def complete(self, match: AddressMatch, address: Address) -> AddressMatch:
+        if match.bare or not (address.county and address.district):
+            county, district = self._area_of(address, match.bare)
+            address = address._replace(county=county, district=district)
+        return match if address is match.address else match._replace(address=address)
+
+    def _area_of(self, address: Address, bare: bool) -> tuple[str | None, str | None]:
         districts = self._index.candidates(address)
         title_counties = self._evidence[0]
-        if match.bare and title_counties and not any(districts & named for named in self._evidence):
+        if bare and title_counties and not any(districts & named for named in self._evidence):
             # The road may be new, or its name misread: the page is about somewhere else.
-            return address._replace(county=None, district=None)
+            return None, None
         for named in self._evidence:
             districts = districts & named or districts
-        county, district = self._index.name(districts)
-        return address._replace(county=county, district=district)
+        return self._index.name(districts)
 
     @cached_property
     def _evidence(self) -> list[Districts]:

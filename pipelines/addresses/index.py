@@ -10,7 +10,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from ahocorasick_rs import AhoCorasick, MatchKind
+from numpy.typing import NDArray
 
 from pipelines.addresses.records import Address
 from pipelines.addresses.spelling import fold
@@ -88,7 +90,7 @@ class AddressIndex:
         self.postcodes = {code: _as_set(districts) for code, districts in header["postcodes"].items()}
         self._villages: dict[str, list[int]] = header["villages"]
         self.roads = dict(zip(header["roads"], range(len(header["roads"])), strict=True))
-        self._first_stretch = model.arrays["first_stretch"]
+        self._first_stretch = model.arrays["first_stretch"].tolist()
         self._stretches = model.arrays["stretches"]
         self.stretches = lru_cache(maxsize=len(self.roads))(self._read_stretches)
         self.road_districts = lru_cache(maxsize=len(self.roads))(self._read_road_districts)
@@ -105,7 +107,8 @@ class AddressIndex:
 
     def areas_named(self, text: str) -> set[str]:
         """The names of counties and districts in a text, other than those inside a road's name."""
-        text = text.replace("台", "臺")
+        # The matcher works in UTF-8, which has no lone surrogates.
+        text = text.replace("台", "臺").encode(errors="replace").decode()
         return {
             text[start:end]
             for _, start, end in self._area_names.find_matches_as_indexes(text)
@@ -136,14 +139,15 @@ class AddressIndex:
         return _as_set(self._villages.get(village, []))
 
     def _read_stretches(self, road: str) -> list[Stretch]:
-        row = self.roads.get(road)
-        if row is None:
-            return []
-        rows = self._stretches[self._first_stretch[row] : self._first_stretch[row + 1]]
-        return list(map(Stretch._make, rows.tolist()))
+        return list(map(Stretch._make, self._rows_of(road).tolist()))
 
     def _read_road_districts(self, road: str) -> Districts:
-        return _as_set([stretch.district for stretch in self.stretches(road)])
+        return _as_set(self._rows_of(road)[:, 0].tolist())
+
+    def _rows_of(self, road: str) -> NDArray[np.uint16]:
+        row = self.roads.get(road)
+        first, last = (0, 0) if row is None else self._first_stretch[row : row + 2]
+        return self._stretches[first:last]
 
 
 def _as_set(districts: list[int]) -> Districts:

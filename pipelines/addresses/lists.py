@@ -10,7 +10,7 @@ _BATCH = 1 << 16
 
 def read_lines(stream: IO[bytes]) -> Iterator[list[str]]:
     """The lines in batches. The text is decoded whole, since a line alone does not show its encoding."""
-    text = html_to_unicode(None, stream.read())[1].replace("\r\n", "\n").replace("\r", "\n")
+    text = html_to_unicode(None, stream.read())[1].replace("\r\n", "\n").replace("\r", "\n").rstrip()
     start = 0
     while start < len(text):
         end = text.find("\n", start + _BATCH) + 1 or len(text)

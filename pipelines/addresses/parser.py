@@ -38,7 +38,7 @@ class AddressParser:
         return Reading(street, door) if street else None
 
     def read_number_first(self, number: str, rest: str) -> tuple[Reading, int] | None:
-        """Read the order of online maps, `30號新市街北投區臺北市`. Also gives how much of `rest` that took."""
+        """Read the order of online maps, `30號新市街北投區臺北市`. Also gives the length taken of `rest`."""
         found = _NUMBER_FIRST.match(rest)
         if not found:
             return None
@@ -47,7 +47,7 @@ class AddressParser:
         return (reading, found.end()) if reading and reading.street.area.is_named else None
 
     def _read_numbered_name(self, names: str, door: Door) -> Reading | None:
-        """Tell a numeral that belongs to a name (中興七巷, 光明六路東二段) from a numbered lane or section."""
+        """Tell a numeral that belongs to a name (中興七巷, 光明六路東二段) from a lane or section number."""
         plain = self._read_street(names)
         if door.section:
             with_ending = self._read_street(f"{names}路")

@@ -52,6 +52,7 @@ def _folding_table() -> list[int]:
         *range(0xFF01, 0xFF5F),
     ):
         table[code] = ord(unicodedata.normalize("NFKC", chr(code))[0])
+    table[0xD800:0xE000] = [ord("?")] * 0x800
     for variants, usual in (
         *VARIANT_CHARACTERS.split(),
         ("‐‑‒–—―−─━ー", "-"),
@@ -78,8 +79,10 @@ def squeeze(folded: str) -> str:
     return _SPACE.sub("", folded) if " " in folded or "\n" in folded else folded
 
 
-def offset_before_squeezing(folded: str, offset: int) -> int:
-    """Where the character at `offset` of `squeeze(folded)` stands in `folded`."""
+def offset_before_squeezing(folded: str, squeezed: str, offset: int) -> int:
+    """Where the character at `offset` of the squeezed text stands in the folded one."""
+    if folded.endswith(squeezed[offset:]):
+        return len(folded) - len(squeezed) + offset
     for space in _SPACE.finditer(folded):
         if space.start() > offset:
             break

@@ -91,7 +91,7 @@ class StreetReader:
         return None
 
     def _follows_aside(self, text: str, known: Street, area: Area) -> bool:
-        """Whether a road of the area stands after 的, a station or an industrial park, and not in a new name."""
+        """Whether a road of the area stands after 的, a station or an estate, rather than ends a new name."""
         road = known.road or ""
         if not road.endswith(ROAD_ENDINGS) or not self._index.road_districts(road) & area.districts:
             return False

@@ -17,6 +17,7 @@ DistrictIds = dict[tuple[str, str], int]
 #: The lowest and highest number on the even side, then on the odd side.
 NumberRanges = list[int]
 
+_FLOORS = re.compile(r"\d+(?:至\d+)?樓.*")
 _SCOPE_NUMBER = re.compile(r"(?:^|至)[單雙連]?(\d+)")
 
 
@@ -112,13 +113,12 @@ def _roads(data: Path, ids: DistrictIds) -> dict[str, dict[tuple[int, int], Numb
 
 def _postal_scope(scope: str) -> tuple[tuple[int, ...], int, int]:
     """The sides and the span of numbers that a postal rule such as `雙 130號至 140號` covers."""
-    scope = fold(scope).replace(" ", "")
-    sides = {"雙": (0,), "單": (1,)}.get(scope[:1], (0, 1))
+    scope = _FLOORS.sub("", fold(scope).replace(" ", ""))
     numbers = [int(number) for number in _SCOPE_NUMBER.findall(scope)]
-    if not numbers:
-        return sides, 0, HIGHEST_NUMBER
-    # In 5巷20號以上 the open end is the lane's, not the road's.
-    on_road = not re.search(r"巷\d|號\d+樓", scope)
-    lowest = 0 if on_road and "以下" in scope else min(numbers)
-    highest = HIGHEST_NUMBER if on_road and "以上" in scope else max(numbers)
+    if scope[:1].isdigit():
+        # One door, or a lane: whatever follows numbers the lane's own doors.
+        return (numbers[0] % 2,), numbers[0], numbers[0]
+    sides = {"雙": (0,), "單": (1,)}.get(scope[:1], (0, 1))
+    lowest = min(numbers) if numbers and "以下" not in scope else 0
+    highest = max(numbers) if numbers and "以上" not in scope else HIGHEST_NUMBER
     return sides, lowest, highest

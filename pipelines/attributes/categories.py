@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def name_grams(name: str) -> set[str]:
         if piece[0] < "\u3040":
             grams.add(piece)
             continue
-        grams.update(piece, map("".join, zip(piece, piece[1:], strict=False)))
+        grams.update(piece, map("".join, pairwise(piece)))
         grams.update(
             map("".join, zip(piece, piece[1:], piece[2:], strict=False)), (f"{piece[-1]}$", f"{piece[-2:]}$")
         )

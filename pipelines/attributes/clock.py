@@ -73,11 +73,9 @@ def read_span(opens: str, closes: str | None, earlier: Span | None) -> Span | No
 def read_closing(closes: str, start: int, twelve_hour: bool = False) -> int | None:
     """The first time after `start` that the text can mean."""
     end, part_of_day, is_full = _read_clock(closes)
-    if NOON <= end < NOON + 60 and end <= start + 60 and (part_of_day or start > NOON):
-        end += NOON
-    elif end < NOON and _is_after_noon(
-        end, part_of_day, start, not is_full and (twelve_hour or end >= 9 * 60)
-    ):
+    is_midnight = NOON <= end < NOON + 60 and end <= start + 60 and (part_of_day or start > NOON)
+    may_be_twelve_hour = not is_full and (twelve_hour or end >= 9 * 60)
+    if is_midnight or (end < NOON and _is_after_noon(end, part_of_day, start, may_be_twelve_hour)):
         end += NOON
     end = end if end > start else end + DAY
     return end if end - start == DAY or end <= max(DAY, start + _LONGEST_OVERNIGHT) else None

@@ -53,11 +53,12 @@ class Details:
         )
         if len(labelled) == len(self._pairs):
             return labelled
-        label_ends = {field.value[0] for field in self._fields("hours")}
+        labels = [field.start for field in self._fields("hours")]
         cued = {
             cue.start(): self._hours_from(cue.end())
             for cue in self._near_addresses(_HOURS_CUE)
-            if not any(0 <= cue.end() - end + 3 <= LONGEST_HOURS for end in label_ends)
+            # A line inside hours that could not be read is only a part of them.
+            if bisect_left(labels, cue.start() - LONGEST_HOURS) == bisect_left(labels, cue.end())
         }
         return self._read(cued, read) | labelled
 

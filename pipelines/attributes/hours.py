@@ -20,7 +20,8 @@ _OTHER_LINE = re.compile(r"\n(?![^\n]{0,12}[\d休點日週周期拜天]|\W{0,3}(
 _TOKEN = re.compile(
     rf"[ ,、/:]+|(?P<span>{TIME_SPAN})|(?P<all_day>{ALL_DAY})"
     rf"|(?P<aside>(?:{LAST_ORDERS})[ :為是]{{0,3}}(?:{CLOCK})?|(?:{CLOCK}) ?(?:{LAST_ORDERS})|(?:\[url\]))"
-    rf"|(?P<until>(?:{OPEN_UNTIL}|[-~]) ?(?P<closing>{CLOCK}))|(?P<never_closed>{FILLER})(?<!每)|(?P<days>{DAYS})|(?P<closed>{CLOSED})"
+    rf"|(?P<until>(?:{OPEN_UNTIL}|[-~]) ?(?P<closing>{CLOCK}))|(?P<never_closed>{FILLER})(?<!每)"
+    rf"|(?P<days>{DAYS})|(?P<closed>{CLOSED})"
     r"|(?P<open>[(\[【])|(?P<close>[)\]】])|(?P<stop>[\n;。|])|每|[\W_ꀠ]"
 )
 _ABOUT_HOURS = re.compile(
@@ -44,7 +45,7 @@ class _Rule:
 
 
 def read_hours(text: str, closed_days: str = "") -> str | None:
-    """The hours with which the text begins, in OpenStreetMap's syntax. `closed_days` is a field of its own."""
+    """The hours with which the text begins, in OpenStreetMap's syntax. `closed_days` is another field."""
     end = _OTHER_LINE.search(text, 1, LONGEST_HOURS)
     return _read_lines(text[: end.start() if end else LONGEST_HOURS], closed_days)
 
@@ -134,7 +135,7 @@ class _RuleReader:
             self._begin()
 
     def _ends_clause(self, position: int) -> bool:
-        """Whether nothing follows these days for them to govern, so that they look back: 11:00-14:00 (六日)."""
+        """Whether these days govern the hours before them, as in 11:00-14:00 (六日)."""
         if self._in_brackets:
             return bool(_BRACKETED_DAYS_LOOK_BACK.match(self._text, position))
         return bool(_DAYS_LOOK_BACK.match(self._text, position))

@@ -19,7 +19,11 @@ _GROUP = re.compile("[0-9]+")
 def _valid_number() -> re.Pattern[str]:
     """libphonenumber's own patterns. Matching them directly is some thirty times faster than its parser."""
     taiwan = PhoneMetadata.metadata_for_region("TW")
-    kinds = (taiwan.fixed_line, taiwan.mobile, taiwan.toll_free, taiwan.voip) if taiwan else ()
+    kinds = (
+        (taiwan.fixed_line, taiwan.mobile, taiwan.toll_free, taiwan.voip, taiwan.personal_number)
+        if taiwan
+        else ()
+    )
     return re.compile("|".join(f"(?:{kind.national_number_pattern})" for kind in kinds if kind))
 
 
@@ -49,7 +53,7 @@ def _longest_valid(prefix: str, written: str) -> str | None:
         digits += group
         national = digits.removeprefix("0")
         # Writers often leave off just the 0 of the area code.
-        for number in (prefix + national, national) if national.startswith(prefix) else (prefix + national,):
+        for number in (national, prefix + national) if national.startswith(prefix) else (prefix + national,):
             if _valid_number().fullmatch(number):
                 best = number
     return best

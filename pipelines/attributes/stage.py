@@ -10,7 +10,7 @@ from pipelines.attributes.brands import BrandAndBranch, Brands
 from pipelines.attributes.categories import Categoriser, categories_named
 from pipelines.attributes.details import Details
 from pipelines.model_files import load_model
-from pipelines.records import Attributes, Page, PairedPage, Pair
+from pipelines.records import Attributes, Page, Pair, PairedPage
 
 MODEL = "attributes"
 #: Titles name these to say where a place is.

@@ -58,7 +58,7 @@ def train(data: Path, out: Path) -> dict[str, float]:
 
 
 def _registry_examples(data: Path, generator: random.Random) -> list[Example]:
-    """Labelled by the trade word in the name, which is finer than the registry's class, or else by that class."""
+    """Labelled by the trade word in the name, or else by the registry's coarser class."""
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     for row in read_table(data, "pois.csv.gz"):
         name = row["name"]

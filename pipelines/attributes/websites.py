@@ -15,7 +15,7 @@ _HOME_PAGE = re.compile(r"(?:/(?:[a-z]{2}(?:-[a-zA-Z]{2})?/?|index\.[a-z]{3,4})?
 
 
 def read_website(text: str, home_page_only: bool) -> str | None:
-    """The http(s) address with which the text begins. `home_page_only` where it may be a directory's entry."""
+    """The http(s) address with which the text begins. A deeper link may be a directory's entry."""
     found = _URL.match(text.lstrip())
     if not found or _NOT_ITS_OWN.search(host := found[2].lower()):
         return None

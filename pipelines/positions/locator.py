@@ -21,7 +21,7 @@ class Locator:
         self._model = RoadModel(models)
 
     def locate(self, address: Address) -> Position | None:
-        """The best position that the model has, down to a district's centre. None if even that is in doubt."""
+        """The model's best position, down to a district's centre. None if that too is in doubt."""
         estimate = self.estimate(address)
         return Position(*to_degrees(estimate[0]), estimate[1], "road_model") if estimate else None
 

@@ -14,7 +14,8 @@ _LAT, _LON = r"(?P<lat>2[1-6]\.\d{4,20})", r"(?P<lon>1(?:1[89]|2[0-2])\.\d{4,20}
 _PINS = [
     re.compile(f"!3d{_LAT}!4d{_LON}"),
     re.compile(
-        f"(?:[?&](?:q|query|daddr|destination|coordinate)=(?:loc:)?|/(?:place|search)/|geo:){_LAT}[,+ ]{{1,3}}{_LON}"
+        f"(?:[?&](?:q|query|daddr|destination|coordinate)=(?:loc:)?|/(?:place|search)/|geo:)"
+        f"{_LAT}[,+ ]{{1,3}}{_LON}"
     ),
     re.compile(f"mlat={_LAT}&mlon={_LON}"),
 ]

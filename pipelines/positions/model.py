@@ -71,7 +71,7 @@ def save_ways(out: Path, ways: dict[str, Way], districts: list[str]) -> None:
 def _encode(points: list[complex]) -> NDArray[np.int32]:
     """Steps from each point to the next, which are small and so compress well."""
     grid = np.array(points, np.complex128) / _GRID
-    return np.diff(np.rint([grid.real, grid.imag]).astype(np.int32), prepend=np.int32(0))
+    return np.asarray(np.diff(np.rint([grid.real, grid.imag]), prepend=0), np.int32)
 
 
 def _decode(steps: NDArray[np.int32]) -> NDArray[np.complex128]:

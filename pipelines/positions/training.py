@@ -22,7 +22,7 @@ FEWEST_DOORS = 3
 _WIDEST_SPREAD = 1000
 #: Anything higher is two numbers run together.
 _HIGHEST_NUMBER = 5000
-#: TWD97 measures these from 119°E. The gazetteer converted them as if from 121°E, which puts them 2° too far east.
+#: TWD97 measures these from 119°E. The gazetteer took it for 121°E, and so has them 2° too far east.
 _SURVEYED_FROM_119 = ("澎湖縣", "金門縣")
 
 Sighting = tuple[str, int, complex]

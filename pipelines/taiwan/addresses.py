@@ -2,9 +2,10 @@
 
 #: Pairs of a variant or simplified character and the one that the index uses.
 VARIANT_CHARACTERS = (
-    "台臺 巿市 号號 衚衖 隣鄰 峯峰 舘館 脚腳 塩鹽 双雙 温溫 恒恆 菓果 鷄雞 濓濂 磘窯 豊豐 凉涼 猪豬 庒庄 藔寮 "
-    "褔福 鳯鳳 爲為 丶、 区區 县縣 乡鄉 镇鎮 邻鄰 楼樓 层層 东東 湾灣 园園 门門 义義 兴興 丰豐 华華 万萬 桥橋 龙龍 凤鳳 "
-    "莲蓮 兰蘭 云雲 国國 复復 庆慶 爱愛 权權 长長 宁寧 罗羅 头頭 内內 马馬 芦蘆 树樹 营營 坜壢 寿壽 乐樂 广廣 馆館"
+    "台臺 巿市 号號 衚衖 隣鄰 峯峰 舘館 脚腳 塩鹽 双雙 温溫 恒恆 菓果 鷄雞 濓濂 磘窯 豊豐 凉涼 猪豬 庒庄 "
+    "藔寮 褔福 鳯鳳 爲為 丶、 区區 县縣 乡鄉 镇鎮 邻鄰 楼樓 层層 东東 湾灣 园園 门門 义義 兴興 丰豐 华華 "
+    "万萬 桥橋 龙龍 凤鳳 莲蓮 兰蘭 云雲 国國 复復 庆慶 爱愛 权權 长長 宁寧 罗羅 头頭 内內 马馬 芦蘆 树樹 "
+    "营營 坜壢 寿壽 乐樂 广廣 馆館"
 )
 
 #: Characters that are distinct in official names, and that writers mix up.

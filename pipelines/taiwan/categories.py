@@ -15,13 +15,15 @@ class Category(NamedTuple):
 CATEGORIES = {
     "restaurant": Category(
         "restaurant",
-        "餐廳 餐館 食堂 廚房 料理 小館 鐵板燒 火鍋 鍋物 涮涮鍋 しゃぶしゃぶ 壽喜燒 麻辣鍋 羊肉爐 薑母鴨 咖哩 restaurant kitchen",
+        "餐廳 餐館 食堂 廚房 料理 小館 鐵板燒 火鍋 鍋物 涮涮鍋 しゃぶしゃぶ 壽喜燒 "
+        "麻辣鍋 羊肉爐 薑母鴨 咖哩 restaurant kitchen",
         "餐館、餐廳|一般餐廳|宴席餐廳|餐廳|吃到飽餐廳|amenity/restaurant",
     ),
     "taiwanese_restaurant": Category(
         "restaurant",
-        "小吃 台菜 熱炒 便當 自助餐 滷肉飯 魯肉飯 雞肉飯 爌肉飯 牛肉麵 牛肉湯 麵線 肉圓 米糕 碗粿 臭豆腐 鹽酥雞 鹹酥雞 "
-        "滷味 鵝肉 鴨肉 虱目魚 肉羹 肉焿 米粉湯 意麵 麵店 麵館 蚵仔煎 肉粽 刈包 蔥油餅 胡椒餅 潤餅",
+        "小吃 台菜 熱炒 便當 自助餐 滷肉飯 魯肉飯 雞肉飯 爌肉飯 牛肉麵 牛肉湯 麵線 "
+        "肉圓 米糕 碗粿 臭豆腐 鹽酥雞 鹹酥雞 滷味 鵝肉 鴨肉 虱目魚 肉羹 肉焿 "
+        "米粉湯 意麵 麵店 麵館 蚵仔煎 肉粽 刈包 蔥油餅 胡椒餅 潤餅",
         "麵店、小吃店|便當、自助餐店|餐食攤販|地方小吃",
     ),
     "chinese_restaurant": Category(

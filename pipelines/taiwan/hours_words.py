@@ -1,4 +1,4 @@
-"""The words of opening hours, in the spelling that `fold` gives. Days count from Monday as 0; 7 is a public holiday."""
+"""The words of opening hours, as `fold` spells them. Days count from Monday as 0; 7 is a public holiday."""
 
 WEEK = "星期|禮拜|[週周星]|w(?=[1-7])"
 DAY_NAMES = {
@@ -24,12 +24,16 @@ OPEN_UNTIL = "(?:延長|延後|只|僅)?(?:營業|開)?[至到]"
 
 #: Words among the hours that change nothing.
 FILLER = (
-    "(?:全年|[平假]日|目前)?(?:無|沒有?|不)[公店]?休[息假]?日?|不定[時期]?[公店]?休[息假]?|[公店]休(?:時間|日)?:? ?(?:無|不定[時期]?)|"
+    "(?:全年|[平假]日|目前)?(?:無|沒有?|不)[公店]?休[息假]?日?|不定[時期]?[公店]?休[息假]?|"
+    "[公店]休(?:時間|日)?:? ?(?:無|不定[時期]?)|"
     "(?:早午|[早午晚中])餐(?:時[段間])?|下午茶|[宵消]夜|[早午中晚][場診市班間茶]|下午餐|一般|其餘|只開|中午|晚上|晚間|lunch|dinner|"
     "(?:[賣售]完|收攤)(?:為止|即止|即休息?|就收|提早(?:休息|打烊))|[營開][業放](?:時[間段])?|時間|固定|每|逢|為|是|從|約|左右|多|止|"
     "以及|及|和|與|或|皆|均|都|則|open"
 )
 #: A remark that gives a time other than opening or closing.
-LAST_ORDERS = r"(?:最後|最晚)[點入收進加供出接][\u4e00-\u9fff]{1,3}|[供出點]餐(?:時間)?[至到]|停止[\u4e00-\u9fff]{2}|last ?(?:order|call)|l\.o\.?|lo\b"
+LAST_ORDERS = (
+    r"(?:最後|最晚)[點入收進加供出接][\u4e00-\u9fff]{1,3}|[供出點]餐(?:時間)?[至到]|停止[\u4e00-\u9fff]{2}|"
+    r"last ?(?:order|call)|l\.o\.?|lo\b"
+)
 #: Signs of hours that no label of `field_labels` announces.
 HOURS_CUES = "[🕐-🕧⏰⌚⏱]|營 ?業 ?時 ?[間段]|營業(?= ?[:：])|時間(?<![\u4e00-\u9fff]時間)(?= ?[:：])"
