@@ -1,6 +1,5 @@
 """Finds the few rows of the base map that a place could be, however large the map is."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,8 +10,8 @@ from sqlalchemy import Connection, Row, select
 from pipelines.addresses.records import Address
 from pipelines.matching.keys import door_key, name_key, street_key
 from pipelines.matching.listing import Listing
-from pipelines.matching.names import fold
 from store.basemap.cells import NEAR_METRES, Point, cells_near, metres_between
+from store.basemap.shortlist import Named, Shortlister, has_phone
 from store.places.batches import for_keys, has_key
 from store.places.entries import address_from
 from store.places.models import address_finder, locator, matcher
@@ -20,22 +19,22 @@ from store.schema.basemap import base_places
 from store.schema.places import places
 
 PLACE_COLUMNS = (
-    *places.c["id", "name", "aliases", "phone", "status", "address_parts", "former_addresses", "lat", "lon"],
+    *places.c["id", "name", "aliases", "brand", "phone", "status"],
+    *places.c["address_parts", "former_addresses", "lat", "lon"],
     places.c.geo_precision.label("precision"),
 )
 #: A row whose address names no county is another county's namesake if its pin is this far off.
 FAR_METRES = 5000
+#: How many rows are scored: of those at the door, elsewhere on the road, and in the cells around.
+AT_DOOR, ON_ROAD, AROUND = 2, 2, 4
 _EXACT = ("house", "interpolated")
-_NOT_DIGIT = re.compile(r"\D+")
-# Enough of a phone number to tell it from others, and present whether or not the area code is.
-_PHONE_DIGITS = 7
-_KEYS = ("site_key", "street_key", "name_key")
-_LOOKUPS = {
-    key: select(base_places.c[key].label("key"), *base_places.c["id", "name", "aliases", "address", "phone"])
-    .add_columns(*base_places.c["county", "lat", "lon"])
-    .where(has_key(base_places.c[key]))
-    for key in _KEYS
-}
+
+_BY_SITE = select(*base_places.c["site_key", "id", "terms"]).where(has_key(base_places.c.site_key))
+_BY_STREET = select(*base_places.c["street_key", "county", "site_key", "id", "terms"]).where(
+    has_key(base_places.c.street_key)
+)
+_BY_NAME = select(*base_places.c["name_key", "id"]).where(has_key(base_places.c.name_key))
+_BY_ID = select(base_places).where(has_key(base_places.c.id))
 
 
 class Candidate(NamedTuple):
@@ -52,6 +51,7 @@ class _Site(NamedTuple):
 
     place_id: str
     listing: Listing
+    brand: str | None
     point: Point | None
     is_former: bool
     door: int
@@ -61,89 +61,113 @@ class _Site(NamedTuple):
     name: int | None
 
 
-class CandidateFinder:
-    def __init__(self, connection: Connection, batch: Sequence[Row[Any]], models: Path | None) -> None:
-        self._models = models
-        self._sites = [site for place in batch for site in self._sites_of(place)]
-        wanted = {
-            "site_key": {key for site in self._sites for key in (site.door, *site.cells)},
-            "street_key": {key for site in self._sites for key in site.streets},
-            "name_key": {site.name for site in self._sites if site.name},
-        }
-        self._rows: defaultdict[int | None, list[Row[Any]]] = defaultdict(list)
-        for column, keys in wanted.items():
-            for row in for_keys(connection, _LOOKUPS[column], keys):
-                self._rows[row.key].append(row)
+class _Shortlist(NamedTuple):
+    """Ids of rows."""
 
-    def __iter__(self) -> Iterator[Candidate]:
-        for site in self._sites:
-            yield from self._by_address(site)
-            yield from self._by_position(site)
-            yield from self._by_name(site)
-
-    def _sites_of(self, place: Row[Any]) -> Iterator[_Site]:
-        names = (place.name, *place.aliases)
-        for number, parts in enumerate((place.address_parts, *place.former_addresses)):
-            address = address_from(parts)
-            pin = locator(self._models).locate(address) if number else place
-            point = (pin.lat, pin.lon) if pin and pin.lat else None
-            from_nowhere = place.status == "moved" and not place.former_addresses
-            yield _Site(
-                place.id,
-                Listing(place.name, address, names[1:], place.phone),
-                point,
-                is_former=number > 0,
-                door=door_key(address),
-                cells=cells_near(point) if pin and point and pin.precision in _EXACT else set(),
-                streets={street_key(name, address) for name in names},
-                name=name_key(place.name, address) if from_nowhere else None,
-            )
-
-    def _by_address(self, site: _Site) -> Iterator[Candidate]:
-        ours = site.listing.address
-        rows = {row.id: row for key in (site.door, *site.streets) for row in self._rows.get(key, ())}
-        for row in rows.values():
-            if _could_be_in_county(row, site) and (address := self._address_of(row)):
-                yield _candidate(site, row, address, site.is_former, ours.may_be_same_door(address))
-
-    def _by_position(self, site: _Site) -> Iterator[Candidate]:
-        """A row with only a pin is taken to stand at the place's door, so that the names decide."""
-        rows = [row for key in site.cells for row in self._rows.get(key, ())]
-        for row in rows:
-            near = site.point and metres_between(site.point, (row.lat, row.lon)) <= NEAR_METRES
-            if near and _names_overlap(site.listing, row):
-                yield _candidate(site, row, site.listing.address, site.is_former, False)
-
-    def _by_name(self, site: _Site) -> Iterator[Candidate]:
-        """Only a lone namesake will do: a wrong id would move another shop's pin."""
-        rows = self._rows.get(site.name, [])
-        if len(rows) == 1 and (address := self._address_of(rows[0])):
-            elsewhere = not site.listing.address.may_be_same_door(address)
-            if elsewhere and matcher(self._models).names_one_shop(
-                site.listing, Listing(rows[0].name, address)
-            ):
-                yield _candidate(site, rows[0], site.listing.address, True, False)
-
-    def _address_of(self, row: Row[Any]) -> Address | None:
-        return address_finder(self._models).parse(row.address) if row.address else None
+    by_address: list[str]
+    by_position: list[str]
+    by_name: list[str]
 
 
-def _could_be_in_county(row: Row[Any], site: _Site) -> bool:
-    if row.county and site.listing.address.county:
-        return bool(row.county == site.listing.address.county)
-    return not (row.lat and site.point) or metres_between(site.point, (row.lat, row.lon)) <= FAR_METRES
+def find_candidates(
+    connection: Connection, batch: Sequence[Row[Any]], models: Path | None
+) -> Iterator[Candidate]:
+    sites = [site for place in batch for site in _sites_of(place, models)]
+    shortlists = list(_shortlists(connection, sites, models))
+    wanted = {row_id for shortlist in shortlists for ids in shortlist for row_id in ids}
+    rows = {row.id: row for row in for_keys(connection, _BY_ID, wanted)}
+    for site, shortlist in zip(sites, shortlists, strict=True):
+        for compare, ids in zip((_by_address, _by_position, _by_name), shortlist, strict=True):
+            yield from filter(None, (compare(site, rows[row_id], models) for row_id in ids))
 
 
-def _names_overlap(ours: Listing, row: Row[Any]) -> bool:
-    """A cheap test that spares the matcher most of a busy street's shops."""
-    theirs = fold(" ".join((row.name, *(row.aliases or ()))))
-    names = (fold(name) for name in (ours.name, *ours.aliases))
-    return any(name[start : start + 2] in theirs for name in names for start in range(max(len(name) - 1, 1)))
+def _sites_of(place: Row[Any], models: Path | None) -> Iterator[_Site]:
+    names = (place.name, *place.aliases)
+    from_nowhere = place.status == "moved" and not place.former_addresses
+    for number, parts in enumerate((place.address_parts, *place.former_addresses)):
+        address = address_from(parts)
+        pin = locator(models).locate(address) if number else place
+        point = (pin.lat, pin.lon) if pin and pin.lat else None
+        yield _Site(
+            place.id,
+            Listing(place.name, address, names[1:], place.phone),
+            place.brand,
+            point,
+            is_former=number > 0,
+            door=door_key(address),
+            cells=cells_near(point) if pin and point and pin.precision in _EXACT else set(),
+            streets={street_key(name, address) for name in names},
+            name=name_key(place.name, address) if from_nowhere else None,
+        )
 
 
-def _candidate(site: _Site, row: Row[Any], address: Address, is_former: bool, at_door: bool) -> Candidate:
-    ours, phone = site.listing, _NOT_DIGIT.sub("", row.phone or "")
-    if ours.phone and ours.phone[-_PHONE_DIGITS:] in phone:
-        phone = ours.phone
-    theirs = Listing(row.name, address, tuple(row.aliases or ()), phone or None)
+def _shortlists(connection: Connection, sites: list[_Site], models: Path | None) -> Iterator[_Shortlist]:
+    at_site: defaultdict[int, list[Named]] = defaultdict(list)
+    for key, row_id, terms in for_keys(
+        connection, _BY_SITE, {key for one in sites for key in (one.door, *one.cells)}
+    ):
+        at_site[key].append((row_id, terms))
+    on_street: defaultdict[int, list[tuple[str | None, int, Named]]] = defaultdict(list)
+    for key, county, door, *named in for_keys(
+        connection, _BY_STREET, {key for one in sites for key in one.streets}
+    ):
+        on_street[key].append((county, door, tuple(named)))
+    namesakes: defaultdict[int | None, list[str]] = defaultdict(list)
+    for key, row_id in for_keys(connection, _BY_NAME, {site.name for site in sites if site.name}):
+        namesakes[key].append(row_id)
+
+    for site in sites:
+        ours = site.listing.address.county
+        on_road = [
+            named
+            for key in site.streets
+            for county, door, named in on_street[key]
+            if door != site.door and (county == ours or not (county and ours))
+        ]
+        around = [named for key in site.cells for named in at_site[key]]
+        names = Shortlister(site.listing, site.brand, models)
+        yield _Shortlist(
+            names.best(at_site[site.door], AT_DOOR) + names.best(on_road, ON_ROAD),
+            names.best(around, AROUND),
+            # Only a lone namesake will do: a wrong id would move another shop's pin.
+            namesakes[site.name] if len(namesakes[site.name]) == 1 else [],
+        )
+
+
+def _by_address(site: _Site, row: Row[Any], models: Path | None) -> Candidate | None:
+    ours, theirs = site.listing.address, _address_of(row, models)
+    if not (ours.county and theirs.county) and (_metres(site, row) or 0) > FAR_METRES:
+        return None
+    return _candidate(site, row, theirs, site.is_former, at_door=ours.may_be_same_door(theirs))
+
+
+def _by_position(site: _Site, row: Row[Any], _: Path | None) -> Candidate | None:
+    """A row with only a pin is taken to stand at the place's door, so that the names decide."""
+    if (_metres(site, row) or 0) > NEAR_METRES:
+        return None
+    return _candidate(site, row, site.listing.address, site.is_former)
+
+
+def _by_name(site: _Site, row: Row[Any], models: Path | None) -> Candidate | None:
+    ours, theirs = site.listing, Listing(row.name, _address_of(row, models))
+    if ours.address.may_be_same_door(theirs.address) or not matcher(models).names_one_shop(ours, theirs):
+        return None
+    return _candidate(site, row, ours.address, is_former=True)
+
+
+def _address_of(row: Row[Any], models: Path | None) -> Address:
+    return address_finder(models).parse(row.address or "") or Address()
+
+
+def _metres(site: _Site, row: Row[Any]) -> float | None:
+    return metres_between(site.point, (row.lat, row.lon)) if site.point and row.lat else None
+
+
+def _candidate(
+    site: _Site, row: Row[Any], address: Address, is_former: bool, at_door: bool = False
+) -> Candidate:
+    ours = site.listing
+    # The matcher asks only whether two phones are the same.
+    phone = ours.phone if has_phone(row.terms, ours.phone) else row.phone
+    theirs = Listing(row.name, address, tuple(row.aliases or ()), phone)
     return Candidate(site.place_id, row.id, (ours, theirs), is_former, at_door)

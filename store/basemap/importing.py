@@ -19,6 +19,7 @@ from store.basemap.columns import ADDRESS, NAME, POSITION, quoted
 from store.basemap.entries import BATCH_ROWS, LONGEST_FIELD, Entries, Entry, Report, naming_the_file
 from store.basemap.matching import match_all_places
 from store.basemap.options import ImportOptions
+from store.basemap.shortlist import terms_of
 from store.database import Store, lock, upsert, utc_now
 from store.places.batches import for_keys, has_key
 from store.places.entries import PLACES_LOCK
@@ -182,17 +183,19 @@ def _warnings(entry: Entry) -> Iterator[str]:
 def _base_row(entry: Entry) -> BaseRow:
     name, address = _name_of(entry), entry.address or Address()
     others = (alias.strip() for alias in entry.fields.get("aliases", "")[:LONGEST_FIELD].split(";"))
+    aliases = [alias for alias in dict.fromkeys(others) if alias and alias != name][:MOST_ALIASES]
+    phone = entry.fields.get("phone", "")[:LONGEST_FIELD] or None
     has_door = address.county and address.number
     lat, lon = entry.point or (None, None)
     return {
         "name": name,
-        "aliases": [alias for alias in dict.fromkeys(others) if alias and alias != name][:MOST_ALIASES]
-        or None,
+        "aliases": aliases or None,
         "address": entry.address_text or None,
-        "phone": entry.fields.get("phone", "")[:LONGEST_FIELD] or None,
+        "phone": phone,
         "county": address.county,
         "lat": lat,
         "lon": lon,
+        "terms": terms_of(name, aliases, phone),
         "site_key": cell_key(entry.point) if entry.point and not has_door else door_key(address),
         "street_key": street_key(name, address) if street_of(address) else None,
         "name_key": name_key(name, address) if address.county else None,

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from store.basemap.candidates import PLACE_COLUMNS, CandidateFinder
+from store.basemap.candidates import PLACE_COLUMNS, find_candidates
 from store.places.batches import for_keys, has_key, insert_rows
 from store.places.models import matcher
 from store.schema.basemap import base_matches, base_places
@@ -36,7 +36,7 @@ def match_all_places(connection: Connection, models: Path | None) -> int:
 
 
 def _match(connection: Connection, batch: Sequence[Row[Any]], models: Path | None) -> int:
-    candidates = list(CandidateFinder(connection, batch, models))
+    candidates = list(find_candidates(connection, batch, models))
     scores = matcher(models).score([candidate.pair for candidate in candidates])
     passed = [
         (one, score)

@@ -1,6 +1,6 @@
 """The user's base map, and which of its rows each place is."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Integer, Table
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table
 
 from store.schema.base import SafeText, UtcTime, metadata
 
@@ -27,13 +27,17 @@ base_places = Table(
     Column("county", SafeText),
     Column("lat", Float),
     Column("lon", Float),
+    # See store.basemap.shortlist.
+    Column("terms", SafeText, nullable=False),
     # Only rows that share one of these keys with a place are compared with it. The site is the row's
     # street door or, for want of one, the cell of the map that it lies in.
-    Column("site_key", BigInteger, nullable=False, index=True),
+    Column("site_key", BigInteger, nullable=False),
     Column("street_key", BigInteger, index=True),
     Column("name_key", BigInteger, index=True),
     # The last import that held the row.
     Column("import_id", Integer, nullable=False),
+    # A mall's hundreds of rows are shortlisted from this index alone.
+    Index("ix_base_places_site", "site_key", "terms", "id"),
 )
 
 base_matches = Table(

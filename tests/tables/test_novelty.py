@@ -7,6 +7,7 @@ import pytest
 from pipelines.positions.locator import Locator
 from store.basemap.importing import import_base_map
 from tests.support.evidence import ELSEWHERE, HOME, NOW, event, finder, mention, page
+from tests.support.shop_web import shop
 from tests.support.tables import CAFE, PIN, RAMEN, TOWN, places_by_name
 
 HEADER = "id,name,address,lat,lon,phone\n"
@@ -84,10 +85,28 @@ def test_a_row_is_the_place_only_if_both_name_and_site_agree(quick_table, meet, 
 
 
 def test_a_namesake_in_an_unnamed_county_is_told_apart_by_its_pin(quick_table, meet):
-    shop = mention("霧鹿咖啡", "臺北市中正區中山南路20號", position=replace(PIN, precision="road"))
+    place = mention("霧鹿咖啡", "臺北市中正區中山南路20號", position=replace(PIN, precision="road"))
     rows = f"far,霧鹿咖啡,中山南路20號,22.99,120.25\nnear,霧鹿珈琲,中山南路20號,{PIN.lat},{PIN.lon}"
 
-    assert meet(quick_table, rows, page("a", shop))["霧鹿咖啡"][1] == "near"
+    assert meet(quick_table, rows, page("a", place))["霧鹿咖啡"][1] == "near"
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("霧鹿咖啡 星河廣場店", "星河廣場-霧鹿咖啡"),
+        ("霧鹿咖啡 星河廣場店", None),
+        ("星巴克", "Starbucks"),
+    ],
+)
+def test_a_shop_in_a_mall_is_found_by_its_own_name_not_the_malls(quick_table, meet, ours, theirs):
+    tenants = [f"{number},{shop(number)[0]}股份有限公司星河廣場店,{HOME}\n" for number in range(40)]
+
+    found = meet(
+        quick_table, "".join(tenants) + (f"it,{theirs},{HOME}" if theirs else ""), page("a", mention(ours))
+    )
+
+    assert found[ours][1] == ("it" if theirs else None)
 
 
 def moved(former=None, to=HOME):

@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("county", sa.Text(), nullable=True),
         sa.Column("lat", sa.Float(), nullable=True),
         sa.Column("lon", sa.Float(), nullable=True),
+        sa.Column("terms", sa.Text(), nullable=False),
         sa.Column("site_key", sa.BigInteger(), nullable=False),
         sa.Column("street_key", sa.BigInteger(), nullable=True),
         sa.Column("name_key", sa.BigInteger(), nullable=True),
@@ -32,7 +33,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_base_places")),
     )
     op.create_index(op.f("ix_base_places_name_key"), "base_places", ["name_key"])
-    op.create_index(op.f("ix_base_places_site_key"), "base_places", ["site_key"])
+    op.create_index("ix_base_places_site", "base_places", ["site_key", "terms", "id"])
     op.create_index(op.f("ix_base_places_street_key"), "base_places", ["street_key"])
     op.create_table(
         "base_matches",
