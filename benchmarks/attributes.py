@@ -44,10 +44,15 @@ def judge(label: dict[str, Any], found: Attributes) -> dict[str, tuple[bool, boo
 
 def mention_of(label: dict[str, Any], mentions: list[Mention], miner: Miner) -> Mention | None:
     address = miner.finder.parse(label["address"])
+    floor = address and address.floor
     at_door = [
         mention for mention in mentions if address and mention.address.street_door == address.street_door
     ]
-    return max(at_door, key=lambda mention: mention.name in label["names"], default=None)
+    return max(
+        at_door,
+        key=lambda mention: (mention.address.floor == floor, mention.name in label["names"]),
+        default=None,
+    )
 
 
 def main() -> None:

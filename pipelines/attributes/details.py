@@ -28,7 +28,11 @@ class Details:
         self._ownership = Ownership(paired)
 
     def phones(self) -> dict[int, str]:
-        written = {field.start: self._text[slice(*field.value)] for field in self._fields("phone")}
+        written = {
+            field.start: self._text[slice(*field.value)]
+            for field in self._fields("phone")
+            if not self._text.endswith("傳真", 0, field.start)
+        }
         written |= {offset: url[4:] for offset, url in self._page.links if url.startswith("tel:")}
         labelled = self._read(written, self._phone)
         if len(labelled) == len(self._pairs):

@@ -14,6 +14,9 @@ Estimate = tuple[complex, GeoPrecision]
 _LANE_START, _LANE_PACE, _LANE_DEPTH = 12.0, 2.5, 200.0
 #: Along a border, each district's side of a road gives nearly the same place.
 _SAME_PLACE = 200.0
+#: Further than this from a district's centre, a road of the same name is some other road.
+_NEXT_DOOR = 2500.0
+_URBAN_WAYS = ("路", "街", "道", "段")
 
 
 class Locator:
@@ -38,7 +41,13 @@ class Locator:
             if wider and (way := self._model.way(area + wider)):
                 return way.centre, "road"
         district = self._model.way(area)
-        return (district.centre, "district") if district else None
+        if not district:
+            return None
+        # Near a border, writers often name the district next door.
+        nearby = self._in_any_district(address.county, address) if address.way.endswith(_URBAN_WAYS) else None
+        if nearby and abs(nearby[0] - district.centre) < _NEXT_DOOR:
+            return nearby[0], "road"
+        return district.centre, "district"
 
     def _in_district(self, area: str, address: Address) -> Estimate | None:
         name = address.way

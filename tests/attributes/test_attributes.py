@@ -65,7 +65,7 @@ def test_labelled_details(read):
     lines = [
         "蒲公英食堂",
         f"地址：{FIRST}",
-        "傳真：02-2700-9999",
+        "傳真電話：02-2700-9999",
         "電話：02-2700-1234",
         "營業時間：11:00-21:00",
     ]
@@ -103,6 +103,17 @@ def test_unnamed_entries_follow_the_layout_of_the_list(read):
         == [found.phone for found in below]
         == ["+886227001111", "+886227002222"]
     )
+
+
+def test_a_stall_with_no_number_keeps_its_phone(read):
+    html = f"<p>晨露咖啡<p>地址：{FIRST}<p>無名攤<p>地址：台北市通化街39巷口<p>電話：0912-345-678"
+    assert read(html, "晨露咖啡")[0].phone is None
+
+
+def test_another_tenant_of_the_address_keeps_its_phone(read):
+    prose = "<p>" + "很好吃，" * 30
+    html = f"<p>晨露咖啡 {FIRST}{prose}<p>蒲公英食堂 {SECOND}{prose}<p>星芒茶舖 {FIRST} 電話：0912-345-678"
+    assert [found.phone for found in read(html, "晨露咖啡", "蒲公英食堂")] == [None, None]
 
 
 def json_ld_page(title, **properties):

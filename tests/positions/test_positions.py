@@ -47,6 +47,12 @@ def test_precision_falls_with_what_is_known(locate):
     assert locate("新北市中山路5號") is None
 
 
+def test_a_road_is_found_in_the_district_next_door(locate):
+    misplaced, right = locate("台北市中山區赤峰街9號"), locate("台北市大同區赤峰街9號")
+    assert (misplaced.lat, misplaced.lon, misplaced.precision) == (right.lat, right.lon, "road")
+    assert locate("台北市文山區赤峰街9號").precision == "district"
+
+
 def test_a_district_centre_is_no_pin(positions):
     assert positions(f"<p>蒲公英食堂 {UNKNOWN_ROAD}", "蒲公英食堂") == [None]
 
