@@ -16,7 +16,7 @@ from pipelines.matching.matcher import MODEL
 from pipelines.matching.names import fold, names_within, parse_name
 from pipelines.model_files import load_model
 
-#: Among more rows than this, only those that spell the start of the name alike are compared.
+#: A row must hold the start of the name, or the phone. Among this many at most, a like name will do.
 CROWD = 8
 #: Out of 100.
 LEAST_LIKENESS = 60
@@ -61,16 +61,17 @@ class Shortlister:
         self._needles = starts.union(chain_names, [place.phone[-_PHONE_DIGITS:]] if place.phone else [])
 
     def best(self, rows: Sequence[Named], count: int) -> list[str]:
-        if len(rows) > CROWD:
-            rows = [*{row for needle in self._needles for row in rows if needle in row[1]}]
-        ranked = sorted(((self._likeness(terms), row_id) for row_id, terms in rows), reverse=True)
-        return [row_id for (alike, _), row_id in ranked[:count] if alike >= LEAST_LIKENESS]
+        found = {row for needle in self._needles for row in rows if needle in row[1]}
+        if len(rows) <= CROWD:
+            found |= {row for row in rows if row not in found and self._likeness(row)[0] >= LEAST_LIKENESS}
+        ranked = sorted(found, key=self._likeness)[-count:] if len(found) > count else found
+        return [row_id for row_id, _ in ranked]
 
-    def _likeness(self, terms: str) -> tuple[float, float]:
+    def _likeness(self, row: Named) -> tuple[float, float, str]:
         """How well the telling part of the name is found and then, to break ties, how well all of it is."""
+        row_id, terms = row
         name = terms.partition(" ")[0]
         whole = max(ratio(ours, name) for ours in self._wholes)
         if has_phone(terms, self._phone):
-            return 100, 100 + whole
-        core = max(partial_ratio(ours, terms, score_cutoff=LEAST_LIKENESS) for ours in self._cores)
-        return max(core, whole), whole
+            return 100, 100 + whole, row_id
+        return max(whole, *(partial_ratio(ours, terms) for ours in self._cores)), whole, row_id

@@ -96,7 +96,7 @@ def test_a_namesake_in_an_unnamed_county_is_told_apart_by_its_pin(quick_table, m
     [
         ("霧鹿咖啡 星河廣場店", "星河廣場-霧鹿咖啡"),
         ("霧鹿咖啡 星河廣場店", None),
-        ("星巴克", "Starbucks"),
+        ("7-11 永康門市", "統一超商股份有限公司永康門市"),
     ],
 )
 def test_a_shop_in_a_mall_is_found_by_its_own_name_not_the_malls(quick_table, meet, ours, theirs):
