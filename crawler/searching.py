@@ -34,7 +34,7 @@ from store.frontier import PATIENCE, Origin
 from store.quota import Allowance, Denial
 from store.runs import add_counts
 from store.sites import hold_site
-from store.sources import record_outcome
+from store.sources import record_outcome, source_outcomes
 
 #: How long SearXNG itself suspends an engine that answers 429 and does not say.
 REFUSAL_SECONDS = 180
@@ -81,6 +81,10 @@ class Searcher:
         self.is_busy = True
 
     async def work(self, may_search: asyncio.Event, on_news: Callable[[], None]) -> None:
+        # An earlier shift of this run may have found a source to be out.
+        for outcome in await self._store.read(partial(source_outcomes, run_id=self._run_id)):
+            if outcome.failures >= TRIES_A_RUN and not outcome.successes:
+                self._retire(outcome.source)
         while self._has_tries_left():
             await may_search.wait()
             turn = await self._store.write(self._reserve)
@@ -126,9 +130,8 @@ class Searcher:
     def _choose(self, connection: Connection, total: int, doubts: int, now: datetime) -> Choice | None:
         """Doubts take their share as the run goes, and the rest of it once there is nothing to discover."""
         settings = self._settings
-        discovery = self._strategy.choose(
-            searches.past_discovery(connection, self._sources, now - HISTORY), now
-        )
+        history = searches.past_discovery(connection, list(self._sources), now - HISTORY)
+        discovery = self._strategy.choose(history, now)
         budget = min(settings.daily_searches, settings.max_searches or settings.daily_searches)
         api = next((source for source in self._sources.values() if source.is_api), None)
         if api and doubts + 1 <= settings.doubt_share * (total + 1 if discovery else budget):
@@ -188,15 +191,15 @@ class Searcher:
         self._lasting_failures[source.name] += 1
         is_refusal = source.is_api or isinstance(error, ForbiddenError) or error.reason == "HTTP 403"
         if is_refusal or self._lasting_failures[source.name] >= TRIES_A_RUN:
-            self._strategy.retire(source.name)
-            del self._sources[source.name]
+            self._retire(source.name)
+
+    def _retire(self, source: str) -> None:
+        self._strategy.retire(source)
+        self._sources.pop(source, None)
 
     def _cooling_seconds(self, error: FetchError) -> float:
         if error.reason == "HTTP 429":
             return back_off(REFUSAL_SECONDS, self._failures)
         # After the last try there is none, so that a run can follow the operator's repair at once.
-        return (
-            back_off(self._settings.retry_delay, self._failures)
-            if self._failures and self._has_tries_left()
-            else 0
-        )
+        will_retry = self._failures and self._has_tries_left()
+        return back_off(self._settings.retry_delay, self._failures) if will_retry else 0

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, case, func, or_, select, update
 
 from store.database import lock, upsert
 from store.schema.crawl import searches, sites, urls
@@ -78,8 +78,7 @@ def enqueue(
     changed_at = dict(links)
     addresses = list(changed_at)
     fresh = {"state": "queued", "queued_at": now, "due_at": now, "attempts": 0, "run_id": origin.run_id}
-    if kind == "listing":
-        fresh |= {"kind": kind, "source": origin.source, "depth": origin.depth}
+    renewed = fresh | (_as_listing_of(origin) if kind == "listing" else {})
     queued = 0
     for start in range(0, len(addresses), _CHUNK):
         chunk = addresses[start : start + _CHUNK]
@@ -90,9 +89,16 @@ def enqueue(
         if new:
             connection.execute(urls.insert().values({**origin._asdict(), **fresh, "kind": kind}), new)
         if again:
-            connection.execute(update(urls).where(urls.c.url.in_(again)).values(fresh))
+            connection.execute(update(urls).where(urls.c.url.in_(again)).values(renewed))
         queued += len(new) + len(again)
     return queued
+
+
+def _as_listing_of(origin: Origin) -> dict[str, Any]:
+    """A source that takes a URL over may read more from it, so it must not be told that nothing changed."""
+    is_unchanged = and_(urls.c.kind == "listing", urls.c.source == origin.source)
+    validators = {name: case((is_unchanged, urls.c[name])) for name in ("etag", "last_modified")}
+    return {"kind": "listing", "source": origin.source, "depth": origin.depth, **validators}
 
 
 def _is_due_again(
@@ -101,7 +107,8 @@ def _is_due_again(
     if row.run_id == origin.run_id or row.state in ("queued", "leased"):
         return False
     if row.state == "done" and changed_at:
-        return bool(row.fetched_at < changed_at <= now)
+        # A page dated in the future would otherwise be fetched in every run until then.
+        return bool(row.fetched_at < changed_at and (changed_at <= now or kind == "listing"))
     return kind == "listing" or row.state == "refused"
 
 

@@ -8,7 +8,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import MAXYEAR, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from lxml import etree
@@ -76,7 +76,11 @@ def _read_any(answer: Answer) -> Listing:
         return _advertised_feeds(answer)
     listing = Listing.of(_entries(root, _ENTRY_TAGS[kind]), answer.url)
     if kind == "sitemapindex":
-        listing.pages, listing.listings = [], listing.pages
+        # A date may have no time, and a sitemap may have grown later on the day that it was read.
+        listing.listings = [
+            Link(url, changed and changed + timedelta(days=1)) for url, changed in listing.pages
+        ]
+        listing.pages = []
     return listing
 
 
@@ -123,7 +127,7 @@ def _read_date(text: str) -> datetime | None:
         moment = datetime.fromisoformat(text) if text[:4].isdigit() else parsedate_to_datetime(text)
     except (ValueError, OverflowError):
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=TAIWAN)
+    return moment.replace(tzinfo=moment.tzinfo or TAIWAN) if moment.year < MAXYEAR else None
 
 
 def _advertised_feeds(answer: Answer) -> Listing:

@@ -7,6 +7,7 @@ from sqlalchemy import update
 from crawler import fetching
 from store import frontier
 from store.database import utc_now
+from store.quota import taiwan_day
 from store.runs import set_paused
 from store.schema.work import pages
 from tests.support.servers import wait_until
@@ -165,3 +166,23 @@ def test_more_sites_than_can_be_in_hand_each_get_their_turn(crawls, new_site, mo
     posts = [url for site in sites for url in site.add_pages(2)]
     crawls.run(feeds=[sites[0].add_feed(*posts)], concurrent_requests=1)
     assert set(crawls.pages) == set(posts)
+
+
+def test_only_the_sitemaps_that_may_have_grown_are_read_again(crawls, site):
+    dates = {"/old": "2020-01-01", "/today": taiwan_day(utc_now()), "/undated": "", "/never": "9999-12-31"}
+    entries = (f"<sitemap><loc>{path}</loc><lastmod>{day}</lastmod></sitemap>" for path, day in dates.items())
+    site.routes["/index"] = reply(f"<sitemapindex>{''.join(entries)}</sitemapindex>")
+    site.routes |= dict.fromkeys(dates, reply("<urlset/>"))
+    for _ in range(2):
+        site.hits.clear()
+        crawls.run(feeds=[f"{site.url}/index"])
+    assert sorted(site.paths) == ["/index", "/never", "/today", "/undated"]
+
+
+def test_a_page_that_is_later_named_as_a_source_is_read_whole(crawls_on_each_database, site):
+    crawls, posts = crawls_on_each_database, site.add_pages(1)
+    site.routes["/"] = reply(f'<a href="{posts[0]}">', ETag="home")
+    crawls.run(feeds=[site.add_feed("/")])
+    for _ in range(2):
+        crawls.run(sites=[{"name": "home", "url": site.url, "links": "a"}])
+    assert [hit.headers.get("If-None-Match") for hit in site.hits if hit.path == "/"] == [None, None, "home"]

@@ -91,6 +91,9 @@ def test_a_failing_endpoint_is_given_up_and_works_once_mended(crawls, site, rout
     assert len(site.hits) == tries
     assert crawls.outcomes["searxng"].successes == 0
     assert explanation in crawls.outcomes["searxng"].last_error
+    for _ in range(3):
+        crawls.shift(searxng=site.url, cities=["台北市"])
+    assert len(site.hits) == 3
 
     site.routes["/search"] = NOTHING
     crawls.run(searxng=site.url, cities=["台北市"], max_searches=1)
