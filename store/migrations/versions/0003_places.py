@@ -219,12 +219,18 @@ def upgrade() -> None:
         sqlite_where=sa.text("due_on IS NOT NULL"),
         postgresql_where=sa.text("due_on IS NOT NULL"),
     )
+    op.create_index(op.f("ix_places_lat_lon"), "places", ["lat", "lon"])
     op.create_index(
         "ix_places_merged_into",
         "places",
         ["merged_into"],
         sqlite_where=sa.text("merged_into IS NOT NULL"),
         postgresql_where=sa.text("merged_into IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_places_newest",
+        "places",
+        ["state", "verified_at", "id", "county", "status", "opened_about", "confidence", "lat", "lon"],
     )
     op.create_index(op.f("ix_places_state_draw"), "places", ["state", "draw"])
     op.create_index(op.f("ix_places_state_id"), "places", ["state", "id"])
