@@ -1,0 +1,100 @@
+"""Measures events apart from pairing: on the dev pages, and on dates and closings that were set aside."""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import orjson
+
+from pipelines.addresses.finder import AddressFinder
+from pipelines.events.examples import WRITTEN_ON, Example, PlaceLabel, labelled_examples, pair_up
+from pipelines.events.stage import EventReader
+from pipelines.pages.archives import read_pages
+from pipelines.pages.reader import read_page
+from pipelines.records import Event, Page
+
+CLOSINGS = Path(__file__).parent / "labels" / "closings.txt"
+ADDRESS = "台中市西區民生路100號"
+
+Outcome = tuple[PlaceLabel, Event | None]
+
+
+def dev_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:
+    lines = map(orjson.loads, (data / "web" / "dev.labels.jsonl").read_bytes().splitlines())
+    labels = {line["url"]: line["places"] for line in lines}
+    for raw in read_pages(data / "web" / "dev.warc.gz"):
+        places = [place for place in labels[raw.url] if place["names"] and not place.get("optional")]
+        yield Example(pair_up(read_page(raw), places, finder), places, raw.url)
+
+
+def written_closings(finder: AddressFinder) -> Iterator[Example]:
+    for line in CLOSINGS.read_text(encoding="utf-8").splitlines():
+        if line.startswith("#"):
+            continue
+        label, name, text = line.replace("⏎", "\n").split("|")
+        title, body = (text[2:], "") if text.startswith("T:") else (name, f"{text}\n")
+        page = Page("written:", f"{title}\n{body}店名：{name}\n地址：{ADDRESS}", title, published=WRITTEN_ON)
+        event = "closed" if label == "closed" else None
+        places = [PlaceLabel(names=[name], address=ADDRESS, event=event, date=None)]
+        yield Example(pair_up(page, places, finder), places, line)
+
+
+def outcomes(reader: EventReader, examples: list[Example]) -> list[Outcome]:
+    events = reader([example.paired for example in examples])
+    return [
+        outcome
+        for example, found in zip(examples, events, strict=True)
+        for outcome in zip(example.places, found, strict=True)
+    ]
+
+
+def print_row(title: str, results: list[Outcome], kinds: tuple[str, ...]) -> None:
+    counts: Counter[str] = Counter()
+    for place, event in results:
+        found = event.kind if event else None
+        counts.update(labelled=place["event"] in kinds, found=found in kinds)
+        counts.update(right=found in kinds and found == place["event"])
+    right, found_count, labelled = counts["right"], counts["found"], counts["labelled"]
+    print(
+        f"| {title} | {labelled} | {len(results) - labelled} | {right / max(found_count, 1):.3f} "
+        f"| {right / max(labelled, 1):.3f} | {2 * right / max(found_count + labelled, 1):.3f} |"
+    )
+
+
+def print_dates(results: list[Outcome]) -> None:
+    dated = [(place["date"][:7], event) for place, event in results if len(place["date"] or "") >= 7]
+    found = [(month, event.date or "") for month, event in dated if event]
+    right = sum(stated[:7] == month for month, stated in found)
+    wrong = sum(not month.startswith(stated[:7]) for month, stated in found)
+    print(f"\n{len(dated)} events labelled with a month; {len(found)} found. Month right: {right}", end=" ")
+    print(
+        f"({right / len(found):.3f}); wrong: {wrong}; left unknown or as a year: {len(found) - right - wrong}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--models", type=Path)
+    arguments = parser.parse_args()
+    finder, reader = AddressFinder(arguments.models), EventReader(arguments.models)
+    dev, labelled = (
+        list(dev_examples(arguments.data, finder)),
+        list(labelled_examples(arguments.data, finder)),
+    )
+    real = outcomes(reader, [example for example in labelled if example.held_out == "closings"])
+    written = outcomes(reader, list(written_closings(finder)))
+    print("| pairs as labelled | events | others | precision | recall | F1 |\n|---|---|---|---|---|---|")
+    print_row("dev pages", outcomes(reader, dev), ("opened", "closed", "moved"))
+    for title, results in (("closings, all", real + written), ("real", real), ("written", written)):
+        print_row(title, results, ("closed",))
+    print_dates(outcomes(reader, [example for example in labelled if example.held_out == "dates"]))
+    started = time.process_time()
+    outcomes(reader, dev)
+    print(f"{1000 * (time.process_time() - started) / len(dev):.3f} CPU ms a dev page")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""Turns the text beside a cue into clauses of word classes, and guesses which words name a place."""
+
+import re
+from operator import add
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from pipelines.events import contexts as signs
+from pipelines.taiwan.event_words import CONTEXT_WORDS, PLAIN_CHARACTERS
+
+Clause = list[str]
+
+CLASSES = {
+    **{word: name for name, listed in CONTEXT_WORDS.items() for word in listed.split()},
+    **dict.fromkeys("，,\n：:~～。！!；;", "break"),
+    **dict.fromkeys("「『《", "quote"),
+    signs.OWN_NAME: "own",
+    signs.OTHER_NAME: "rival",
+    signs.OWN_ADDRESS: "own address",
+    signs.OTHER_ADDRESS: "rival address",
+    signs.DATE: "date",
+    signs.DURATION: "duration",
+}
+CLASS_OF = list(CLASSES.values())
+SCANNER = AhoCorasick(list(CLASSES), matchkind=MatchKind.LeftmostLongest)
+LETTER = re.compile(r"[^\W\d]")
+#: Words that may end a name, or be part of the one that the page is about.
+NAME_ENDINGS = ("trade", "branch")
+#: After these, a kind of shop is a description, not a name.
+POINTERS = ("this", "one")
+
+
+class Likeness:
+    """Tells whether some words repeat part of a place's name or address, or of the page's title."""
+
+    def __init__(self, names: list[str], surroundings: str) -> None:
+        self.names = " ".join(names)
+        self.openings = {name[:2] for name in names if not name[:2].isascii()}
+        self.known = _character_pairs(f"{self.names} {surroundings}")
+
+    def classify(self, words: str) -> str | None:
+        pairs = _character_pairs(words)
+        if words in self.names or not pairs.isdisjoint(self.openings):
+            return "own part"
+        return None if pairs.isdisjoint(self.known) else "familiar"
+
+
+def read_clauses(text: str, likeness: Likeness) -> list[Clause]:
+    """Besides the listed classes: `named` for what looks like another name, `unknown` for other words."""
+    clauses: list[Clause] = [[]]
+    run_start, previous = 0, ""
+    for index, start, end in SCANNER.find_matches_as_indexes(text + "\n"):
+        name, clause = CLASS_OF[index], clauses[-1]
+        if start - run_start > 1 and LETTER.search(text, run_start, start):
+            clause += _classes_of_run(text[run_start:start], previous, name, likeness)
+        if name == "break":
+            clauses.append([])
+        elif name == "trade" and end - start > 1 and likeness.classify(text[start:end]):
+            clause.append("own trade")
+        elif name not in ("plain", "quote"):
+            clause.append(name)
+        run_start, previous = end, name
+    return clauses[:-1]
+
+
+def _classes_of_run(words: str, previous: str, following: str, likeness: Likeness) -> list[str]:
+    """What to call words that no list explains, given the classes on either side."""
+    words = words.strip(PLAIN_CHARACTERS)
+    if len(words) < 2:
+        return []
+    is_name = previous == "headline" or (following in NAME_ENDINGS and previous not in POINTERS)
+    likeness_class = likeness.classify(words)
+    if previous == "quote" and likeness_class != "own part":
+        return ["named"]
+    return [likeness_class or ("named" if is_name else "unknown")]
+
+
+def _character_pairs(text: str) -> set[str]:
+    return set(map(add, text, text[1:]))

@@ -1,0 +1,107 @@
+"""Reads the words around a cue, with the page's places and dates put as signs."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from pipelines.events.cues import Cue, find_cues, is_wrap
+from pipelines.events.dates import DateMention, find_dates
+from pipelines.events.owners import Owners
+from pipelines.records import EventKind, PairedPage
+from pipelines.taiwan import event_words as words
+
+NEWS_FOR_DAYS: dict[EventKind, float] = {"opened": 190, "moved": 1100, "closed": math.inf}
+LEFT_REACH, RIGHT_REACH = 44, 32
+OWN_NAME, OTHER_NAME, OWN_ADDRESS, OTHER_ADDRESS, DATE, DURATION = "\ue000\ue001\ue002\ue003\ue004\ue005"
+#: A date this far ahead of its cue still belongs to it, if no sentence ends between them.
+DATE_REACH = 26
+#: A month or a day may follow its cue after this many characters of any kind.
+LOOSE_LEAD = 4
+DATE_BARRIER = re.compile(r"[。；;]|\n.*\n|[，,].*[，,].*[，,]")
+INSIDE_WORDS = re.compile(r"\n(?<=\w\n)(?=\w)")
+RANGE = re.compile(r"(?:[(（]\w{1,3}[)）])? ?[-~～–至到] ?")
+
+
+@dataclass(slots=True)
+class Context:
+    cue: Cue
+    owner: int
+    left: str
+    right: str
+    #: The dates that could be this cue's, the likeliest first.
+    dates: list[DateMention]
+
+    @property
+    def is_history(self) -> bool:
+        """Dated too long before the page to be news, whatever the words say."""
+        days_ago = self.dates[0].days_ago if self.dates else None
+        return days_ago is not None and days_ago[0] > NEWS_FOR_DAYS[self.cue.kind]
+
+
+def read_contexts(paired: PairedPage) -> tuple[Owners, list[Context]] | None:
+    """None for the many pages that have no place or no cue."""
+    cues = find_cues(paired.page.text) if paired.pairs else []
+    if not cues:
+        return None
+    owners = Owners(paired, any(cue.kind == "moved" for cue in cues))
+    owned = ((cue, owners.owner(cue)) for cue in cues)
+    contexts = (_context(owners, cue, owner) for cue, owner in owned if owner is not None)
+    return owners, list(contexts)
+
+
+def _context(owners: Owners, cue: Cue, owner: int) -> Context:
+    text = owners.page.text
+    in_title = cue.start < owners.title_end
+    start = max(0 if in_title else owners.title_end, cue.start - LEFT_REACH)
+    end = min(owners.title_end if in_title else len(text), cue.end + RIGHT_REACH)
+    signs = []
+    for marker in owners.within(start - LEFT_REACH, end):
+        if marker.end > start and (marker.end <= cue.start or marker.start >= cue.end):
+            own, other = (OWN_ADDRESS, OTHER_ADDRESS) if marker.is_address else (OWN_NAME, OTHER_NAME)
+            signs.append((marker.start, marker.end, own if marker.pair == owner else other))
+    dates = [
+        found
+        for found in find_dates(text, owners.page.published, start, end)
+        if not any(first < found.end and found.start < last for first, last, _ in signs)
+        and (found.end <= cue.start or found.start >= cue.end)
+    ]
+    signs += [(found.start, found.end, DURATION if found.is_duration else DATE) for found in dates]
+    signs += [
+        (*gap.span(), "") for gap in INSIDE_WORDS.finditer(text, start, end) if is_wrap(text, gap.start())
+    ]
+    signs.sort(key=lambda sign: (sign[0], -sign[1], sign[2]))
+    left, right = _signed(text, start, cue.start, signs), _signed(text, cue.end, end, signs)
+    return Context(cue, owner, left, right, _dates_of(text, cue, dates))
+
+
+def _signed(text: str, start: int, end: int, signs: list[tuple[int, int, str]]) -> str:
+    pieces, position = [], start
+    for first, last, sign in signs:
+        if first < end and last > position:
+            if first >= position or not pieces:
+                pieces += [text[position:first], sign]
+            position = last
+    return "".join(pieces) + text[position:end]
+
+
+def _leads_to(gap: str, found: DateMention) -> bool:
+    is_close = found.is_explicit and len(gap) <= LOOSE_LEAD and not words.UNTIL.search(gap)
+    return is_close or words.LEADS_TO_DATE.fullmatch(gap) is not None
+
+
+def _dates_of(text: str, cue: Cue, dates: list[DateMention]) -> list[DateMention]:
+    after = [
+        found for found in dates if found.start >= cue.end and _leads_to(text[cue.end : found.start], found)
+    ]
+    before: list[DateMention] = []
+    for found in dates:
+        is_near = 0 <= cue.start - found.end <= DATE_REACH and not DATE_BARRIER.search(
+            text, found.end, cue.start
+        )
+        ends_range = before and cue.kind != "closed" and RANGE.fullmatch(text, before[0].end, found.start)
+        if is_near and not found.is_duration and not ends_range:
+            before.insert(0, found)
+    if cue.kind != "opened":  # 歇業三天 says how long, not how long ago.
+        after = [found for found in after if not found.is_duration]
+    touches_cue = before and cue.start - before[0].end <= 4 and cue.family != "last day"
+    return before + after if touches_cue else after + before

@@ -1,0 +1,51 @@
+"""The cheap first check: where a page uses any word for opening, closing or moving."""
+
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+
+from pipelines.records import EventKind
+from pipelines.taiwan.event_words import CUE_FAMILIES, NOT_CUES
+
+#: Cues after this many on a page are not read.
+MAX_CUES = 500
+WRAPPED_LINE = range(30, 56)
+
+
+def _spellings(listed: str) -> list[str]:
+    """Each word whole, and as a forum's line wrapping may break it."""
+    words = [word.replace("_", " ") for word in listed.split()]
+    return words + [
+        f"{word[:at]}\n{word[at:]}" for word in words if not word.isascii() for at in range(1, len(word))
+    ]
+
+
+FAMILIES = [(word, family) for family, (_, words) in CUE_FAMILIES.items() for word in _spellings(words)]
+SCANNER = AhoCorasick(
+    [word for word, _ in FAMILIES] + _spellings(NOT_CUES),
+    matchkind=MatchKind.LeftmostLongest,
+    implementation=Implementation.DFA,
+)
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    family: str
+    kind: EventKind
+
+
+def is_wrap(text: str, line_end: int) -> bool:
+    """Whether a line is as long as those that forums break at a fixed width, even inside a word."""
+    return line_end - text.rfind("\n", max(0, line_end - WRAPPED_LINE.stop), line_end) in WRAPPED_LINE
+
+
+def find_cues(text: str) -> list[Cue]:
+    cues = []
+    for index, start, end in SCANNER.find_matches_as_indexes(text):
+        if index < len(FAMILIES) and ("\n" not in text[start:end] or is_wrap(text, text.index("\n", start))):
+            family = FAMILIES[index][1]
+            cues.append(Cue(start, end, family, CUE_FAMILIES[family][0]))
+            if len(cues) == MAX_CUES:
+                break
+    return cues

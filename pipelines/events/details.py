@@ -1,0 +1,117 @@
+"""Fills in an event from its cues: the sentence, the date, a closing's cause and a move's former address."""
+
+from functools import cached_property
+from pathlib import Path
+
+from pipelines.activities.extractor import load_activity_model
+from pipelines.activities.languages import CHINESE
+from pipelines.activities.records import Filler, Slot
+from pipelines.events.classifier import any_of
+from pipelines.events.contexts import Context
+from pipelines.events.dates import DateMention, find_dates, precision_of
+from pipelines.events.owners import Owners, sentence_around
+from pipelines.records import Event, Span
+from pipelines.taiwan import event_words as words
+from pipelines.taiwan.date_words import AHEAD
+
+#: One place's cues of one kind, each with the chance that it states the event.
+Evidence = list[tuple[float, Context]]
+
+#: Details come from the likeliest few cues, and from none that is less likely than this.
+MOST_CUES, CREDIBLE = 4, 0.05
+AHEAD_REACH = 16
+
+
+class CueSentence:
+    """A cue in its sentence. Its activity costs far more than all else here, so it is read only when needed."""
+
+    def __init__(self, owners: Owners, context: Context, models: Path | None) -> None:
+        self.owners, self.context, self.models = owners, context, models
+        self.text, self.cue = owners.page.text, context.cue
+        self.start, self.end = sentence_around(self.text, self.cue.start, self.cue.end)
+
+    @cached_property
+    def fillers(self) -> list[Filler]:
+        model, verb = load_activity_model(self.models, CHINESE), self.cue.start - self.start
+        chunks = model.analyser.chunks(self.text[self.start : self.end], [(verb, self.cue.end - self.start)])
+        return model.fillers(chunks, next(index for index, chunk in enumerate(chunks) if chunk.end > verb))
+
+    def slot(self, slot: Slot) -> list[Span]:
+        return [(self.start + start, self.start + end) for name, (start, end) in self.fillers if name == slot]
+
+    def fills(self, slot: Slot, start: int, end: int) -> bool:
+        return any(first < end and start < last for first, last in self.slot(slot))
+
+    def date(self) -> DateMention | None:
+        """The date beside the cue. Where there are several, or only distant ones, the activity's time decides."""
+        beside = [found for found in self.context.dates if self._could_date_cue(found)]
+        if len({found.iso for found in beside}) == 1:
+            return beside[0]
+        dates = beside or [
+            found
+            for found in find_dates(self.text, self.owners.page.published, self.start, self.cue.start)
+            if found.is_explicit and self._could_date_cue(found)
+        ]
+        timed = (found for found in dates if self.fills("time", found.start, found.end))
+        return next(timed, beside[0] if beside else None)
+
+    def _could_date_cue(self, found: DateMention) -> bool:
+        return found.iso is not None and not words.OTHER_DOINGS.search(self.text, found.end, self.cue.start)
+
+    def cause(self) -> str | None:
+        """From this sentence or, as notices often give the reason afterwards, the next."""
+        if stated := words.STATED_CAUSE.search(self.text, self.start, self.end):
+            return stated["cause"]
+        if words.COMMON_CAUSES.search(self.text, self.start, self.end):
+            for span in self.slot("cause"):
+                if words.COMMON_CAUSES.search(self.text, *span):
+                    return self.text[slice(*span)]
+        _, next_end = sentence_around(self.text, self.end + 1, self.end + 1)
+        clause = words.CAUSE_CLAUSE.search(self.text, self.start, next_end)
+        stated = clause and (words.STATED_CAUSE.search(clause[0]) or clause)
+        return stated["cause"] if stated else None
+
+    def former_address(self) -> str | None:
+        """The nearest address that the page marks as left behind, or the one that the move starts from."""
+        pairs = self.owners.pairs
+        if self.owners.former:
+            nearest = min(
+                self.owners.former, key=lambda index: abs(pairs[index].address.start - self.cue.start)
+            )
+            return pairs[nearest].address.text
+        for marker in self.owners.within(self.start, self.cue.start):
+            if marker.is_address and marker.pair != self.context.owner:
+                if self.fills("location", marker.start, marker.end):
+                    return pairs[marker.pair].address.text
+        return None
+
+    def is_planned(self, when: DateMention | None) -> bool:
+        """By its date where that lies wholly on one side of the page's day, and otherwise by its tense."""
+        fewest, most = when.days_ago if when and when.days_ago else (0, 0)
+        if fewest > 0 or most < 0:
+            return most < 0
+        is_ahead = AHEAD.search(self.text, max(self.start, self.cue.start - AHEAD_REACH), self.cue.end)
+        return is_ahead is not None or (self.cue.family == "last day" and fewest < 0)
+
+
+def describe(owners: Owners, evidence: Evidence, models: Path | None) -> Event:
+    ranked = sorted(evidence, key=lambda weighed: -weighed[0])[:MOST_CUES]
+    least = min(CREDIBLE, ranked[0][0])
+    sentences = [CueSentence(owners, context, models) for chance, context in ranked if chance >= least]
+    dated = [(found, sentence) for sentence in sentences if (found := sentence.date())]
+    when, shown = (
+        max(dated, key=lambda d: (d[0].is_explicit, len(d[0].iso or ""))) if dated else (None, sentences[0])
+    )
+    kind, iso = shown.cue.kind, when.iso if when else None
+    causes = (sentence.cause() for sentence in sentences if kind == "closed")
+    former_addresses = (sentence.former_address() for sentence in sentences if kind == "moved")
+    return Event(
+        kind,
+        round(any_of(chance for chance, _ in evidence), 3),
+        shown.text[shown.start : shown.end].strip(),
+        iso,
+        precision_of(iso) if iso else None,
+        shown.is_planned(when),
+        next(filter(None, former_addresses), None),
+        next(filter(None, causes), None),
+    )

@@ -1,0 +1,123 @@
+"""Labelled pages for training and measuring: model-labelled real ones, and written ones."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TypedDict
+
+import orjson
+
+from pipelines.activities.phrases import Grammar
+from pipelines.addresses.finder import AddressFinder
+from pipelines.addresses.records import Address, AddressMatch
+from pipelines.pages.archives import read_pages
+from pipelines.pages.reader import read_page
+from pipelines.records import EventKind, Page, Pair, PairedPage, Span
+
+LABELS = Path(__file__).with_name("labels.jsonl")
+SENTENCES = Path(__file__).with_name("sentences.toml")
+WRITTEN_ON = date(2024, 10, 14)
+WRITTEN_KINDS: dict[str, EventKind | None] = {
+    "opened": "opened",
+    "closed": "closed",
+    "moved": "moved",
+    "not_opened": None,
+    "not_closed": None,
+    "not_moved": None,
+}
+PAGES_PER_SENTENCE = 24
+
+
+class PlaceLabel(TypedDict):
+    names: list[str]
+    address: str
+    event: EventKind | None
+    date: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    paired: PairedPage
+    #: One for each pair.
+    places: list[PlaceLabel]
+    #: Examples of one group stay together in cross-validation.
+    group: str
+    #: The measure for which the page's labels are set aside: "closings" (never trained on) or "dates".
+    held_out: str | None = None
+    #: Set where the page was labelled for one kind of event alone.
+    only: EventKind | None = None
+
+
+def labelled_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:
+    labels: dict[str, list[dict[str, object]]] = {}
+    for line in LABELS.read_bytes().splitlines():
+        label = orjson.loads(line)
+        labels.setdefault(label["url"], []).append(label)
+    for raw in read_pages(data / "web" / "train.warc.gz"):
+        for label in labels.get(raw.url, ()):
+            paired = pair_up(read_page(raw), label["places"], finder)
+            yield Example(paired, label["places"], raw.url, label.get("held_out"), label.get("only"))
+
+
+def written_examples(finder: AddressFinder) -> Iterator[Example]:
+    grammar = Grammar(SENTENCES)
+    for rule, kind in WRITTEN_KINDS.items():
+        for pattern in grammar.rules[rule]:
+            for _ in range(PAGES_PER_SENTENCE):
+                name, road = grammar.expand("{own_shop}"), grammar.expand("{road}")
+                address = grammar.expand(f"台北市中山區{road}(9|47|152)號")
+                sentence = grammar.expand(pattern).format(
+                    name=name, own_road=road, address=address, former=grammar.expand("{street_address}")
+                )
+                places = [PlaceLabel(names=[name], address=address, event=kind, date=None)]
+                page = _written_page(grammar, sentence, name, address)
+                yield Example(pair_up(page, places, finder), places, pattern)
+
+
+def _written_page(grammar: Grammar, sentence: str, name: str, address: str) -> Page:
+    """The sentence among stock lines, laid out in varied ways so that its position says nothing."""
+    chance: random.Random = grammar.random
+    title = grammar.expand(f"{name}|{{city}}美食 {name}|[食記] {{city}} {name}|{{city}}散步筆記|")
+    lines = [grammar.expand("{filler}(。|)") for _ in range(chance.choice((0, 1, 3, 10, 40, 90)))]
+    lines.insert(chance.choice((0, len(lines))), grammar.expand(f"(店名：|){name}\n地址：{address}"))
+    if sentence.startswith("T:"):
+        title = sentence.removeprefix("T:")
+    else:
+        lines.insert(chance.randint(0, len(lines)), sentence.replace("⏎", "\n") + grammar.expand("。|。|！|"))
+    published = WRITTEN_ON if chance.random() < 0.75 else None
+    return Page("written:", "\n".join([title, *lines]), title, published=published)
+
+
+def pair_up(page: Page, places: list[PlaceLabel], finder: AddressFinder) -> PairedPage:
+    """Pairs as the labels give them, so that events are learned and measured apart from pairing."""
+    pairs = []
+    for place in places:
+        names, written = place["names"], place["address"]
+        address = finder.parse(written) or Address()
+        statements = [AddressMatch(*span, written, address) for span in _spans(page.text, [written])]
+        fullest = statements[0] if statements else AddressMatch(0, 0, written, address)
+        name_spans, whole_page = _spans(page.text, names), (0, len(page.text))
+        pairs.append(
+            Pair(statements, fullest, next(iter(names), None), names[1:], 1.0, name_spans, whole_page)
+        )
+    _divide(pairs, page)
+    return PairedPage(page, pairs)
+
+
+def _divide(pairs: list[Pair], page: Page) -> None:
+    """In a list, an entry runs from the first time that its name stands alone to the next entry."""
+    starts = [
+        next((start for start, _ in pair.name_spans if start > len(page.title)), None) for pair in pairs
+    ]
+    known = sorted({start for start in starts if start is not None})
+    for pair, start in zip(pairs, starts, strict=True):
+        if start is not None and len(known) > 1:
+            pair.section = start, next((later for later in known if later > start), len(page.text))
+
+
+def _spans(text: str, forms: list[str]) -> list[Span]:
+    pattern = "|".join(re.escape(form) for form in sorted(forms, key=len, reverse=True) if form)
+    return [found.span() for found in re.finditer(pattern, text, re.IGNORECASE)] if pattern else []

@@ -1,0 +1,109 @@
+"""Decides which of a page's places a cue could be about. Each cue has one owner at most."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from pipelines.events.cues import Cue
+from pipelines.records import Pair, PairedPage, Span
+from pipelines.taiwan import event_words as words
+
+SENTENCE_REACH = 70
+RELATED_POSTS_REACH = 400
+#: A pair below this is most likely a footer, a car park or a wrong name, and gives way to any other.
+LIKELY_PAIR = 0.5
+SENTENCE_END = re.compile(r"[。！？!?；;\n]")
+
+
+class Marker(NamedTuple):
+    """A place's name or address in the text."""
+
+    start: int
+    end: int
+    pair: int
+    is_address: bool
+
+
+def sentence_around(text: str, start: int, end: int) -> Span:
+    """The sentence, or as much of it as is near: some pages have no full stops or line ends at all."""
+    first = max(0, start - SENTENCE_REACH)
+    for found in SENTENCE_END.finditer(text, first, start):
+        first = found.end()
+    last = SENTENCE_END.search(text, end, end + SENTENCE_REACH)
+    return first, last.end() if last else min(len(text), end + SENTENCE_REACH)
+
+
+class Owners:
+    def __init__(self, paired: PairedPage, mentions_move: bool) -> None:
+        self.page, self.pairs = paired.page, paired.pairs
+        self.title_end = len(self.page.title)
+        markers = []
+        for index, pair in enumerate(self.pairs):
+            markers += [Marker(start, end, index, False) for start, end in pair.name_spans]
+            markers += [Marker(stated.start, stated.end, index, True) for stated in pair.statements]
+        self.markers = sorted(markers)
+        #: The pairs at whose address the page says that a place used to be.
+        self.former = {
+            index for index, pair in enumerate(self.pairs) if mentions_move and self._is_former(pair)
+        }
+        self.in_title = {marker.pair for marker in self.within(0, self.title_end)}
+
+    def within(self, start: int, end: int) -> list[Marker]:
+        """The markers that start in a span."""
+        return self.markers[bisect_left(self.markers, (start,)) : bisect_left(self.markers, (end,))]
+
+    def owner(self, cue: Cue) -> int | None:
+        markers = self.within(*sentence_around(self.page.text, cue.start, cue.end))
+        named = [marker for marker in markers if marker.pair not in self.former]
+        if not named and self._is_aside(cue):
+            return None
+        candidates = self._nearest(cue, named) if named else self._enclosing(cue)
+        if len(candidates) < 2:
+            return next(iter(candidates), None)
+        return max(candidates, key=lambda index: self._claim(cue, index))
+
+    def _nearest(self, cue: Cue, markers: list[Marker]) -> list[int]:
+        """Several pairs tie where the branches of a chain share a name."""
+
+        def distance(marker: Marker) -> tuple[bool, int]:
+            gap = cue.start - marker.end if marker.start < cue.start else 2 * (marker.start - cue.end)
+            return self.pairs[marker.pair].confidence < LIKELY_PAIR, gap
+
+        least = min(map(distance, markers))
+        return [marker.pair for marker in markers if distance(marker) == least]
+
+    def _enclosing(self, cue: Cue) -> list[int]:
+        current = [index for index in range(len(self.pairs)) if index not in self.former]
+        likely = [index for index in current if self.pairs[index].confidence >= LIKELY_PAIR] or current
+        if len(likely) == 1:
+            return likely
+        inside = [index for index in likely if _holds(self.pairs[index].section, cue)]
+        return inside or [index for index in likely if index in self.in_title]
+
+    def _claim(self, cue: Cue, index: int) -> tuple[int, bool, bool, int]:
+        pair = self.pairs[index]
+        nearby = self.page.text[slice(*sentence_around(self.page.text, cue.start, cue.end))]
+        address = pair.address.address
+        parts = (pair.address.text, address.road, (address.district or "")[:-1], pair.name)
+        echoes = sum(part in nearby for part in parts if part)
+        return echoes, _holds(pair.section, cue), index in self.in_title, -index
+
+    def _is_aside(self, cue: Cue) -> bool:
+        """In a menu, a sidebar or a list of other posts."""
+        if any(_holds(span, cue) for span in self.page.furniture):
+            return True
+        reach = max(self.title_end, cue.start - RELATED_POSTS_REACH)
+        headings = list(words.RELATED_POSTS.finditer(self.page.text, reach, cue.start))
+        return bool(headings) and not self.within(headings[-1].end(), cue.start)
+
+    def _is_former(self, pair: Pair) -> bool:
+        text = self.page.text
+        return any(
+            words.BEFORE_FORMER_ADDRESS.search(text, max(0, stated.start - 16), stated.start)
+            or words.AFTER_FORMER_ADDRESS.match(text, stated.end)
+            for stated in pair.statements
+        )
+
+
+def _holds(span: Span, cue: Cue) -> bool:
+    return span[0] <= cue.start < span[1]

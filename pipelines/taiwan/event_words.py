@@ -1,0 +1,178 @@
+"""The words in which Taiwanese writers say that a place opened, closed or moved, and those around them."""
+
+import re
+
+from pipelines.records import EventKind
+
+#: Cue words in families, with _ for a space. A family's words behave alike, so rare ones learn from
+#: common ones. A cue only starts the question: the classifier decides what it says, and of whom.
+CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
+    "newly opened": (
+        "opened",
+        "新開幕 新開張 新開業 甫開幕 甫開張 甫開業 剛開幕 才開幕 剛開業 才開業 新鮮開幕 新店開幕 新店報報 "
+        "new_open New_Open NEW_OPEN New_open",
+    ),
+    "newly": ("opened", "新開 新開設 新成立 新進駐 新登場 新落成"),
+    "just": ("opened", "剛開 才開 甫開 剛開張 才開張 剛開店 開沒多久 開不久 開沒幾 才營業"),
+    "trial": ("opened", "試營運 試營業 試營 試賣 試運營 soft_opening Soft_Opening SOFT_OPENING Soft_opening"),
+    "opening": (
+        "opened",
+        "開幕 開始營運 正式營運 正式營業 正式開賣 開門迎客 重新開幕 重新開張 對外營業 grand_opening Grand_Opening "
+        "GRAND_OPENING",
+    ),
+    "trading": ("opened", "開張 開業 開館 開園 開診 開始營業 開店 重新出發 重新營業"),
+    "inaugurated": ("opened", "啟用 揭牌 落成 剪綵 揭幕"),
+    "set up": ("opened", "開了 開設 開出 開來台 開分店 展店 拓點 設點 開啦 開囉"),
+    "arrived": ("opened", "進駐 插旗 登台 登臺 進軍 首店 落腳"),
+    "new branch": ("opened", "新分店 新門市 新據點 新的分店"),
+    "new shop": ("opened", "新店 新店家 新品牌 新餐廳 新的店 新的餐廳 新咖啡廳 新血 新面孔"),
+    "ceased": (
+        "closed",
+        "歇業 結束營業 結束營運 結束經營 停止營業 停止營運 終止營業 終止營運 不再營業 永久停業 永久關閉 永久休業 "
+        "熄燈 吹熄燈號 吹起熄燈號 倒閉 關門大吉 撤櫃 結業 停止經營 永久打烊",
+    ),
+    "shut": ("closed", "停業 休業 閉店 關店 收店 閉館 封館 關閉 關門 收攤 停止服務 拉下鐵門 撤店 撤點"),
+    "gone": (
+        "closed",
+        "收掉 收了 收起來 倒了 倒掉 關了 關掉 不做了 沒做了 沒開了 不開了 不賣了 沒營業了 沒有營業了 人去樓空",
+    ),
+    "last day": (
+        "closed",
+        "營業到 營業至 營運到 營運至 只開到 只做到 只賣到 服務至 最後營業 最後一天 最後一日 最後一晚",
+    ),
+    "farewell": (
+        "closed",
+        "走入歷史 走進歷史 畫下句點 劃下句點 畫上句點 劃上句點 謝幕 退場 撤出 說再見 告別 功成身退 休止符",
+    ),
+    "moved to": (
+        "moved",
+        "搬到 搬至 搬來 搬過來 搬進 搬去 搬往 搬回 遷至 遷到 遷往 遷入 搬遷至 搬遷到 遷移至 遷移到 喬遷至 喬遷到 "
+        "搬家到 搬家至 遷址至 遷址到 移師 遷徙",
+    ),
+    "moved": ("moved", "搬家 搬遷 遷移 遷址 喬遷 遷店 搬新家 搬地點 搬了 換地方 換地點 換地址 換店面 換新址"),
+    "shifted": ("moved", "移至 移到 移往 換到"),
+    "new site": ("moved", "現址 新址 新店址 新地址 新店面 新地點 新位置"),
+}
+
+#: Longer words that merely hold a cue.
+NOT_CUES = (
+    "新店區 新店市 新店線 新店溪 新店站 新店里 新店路 新店村 新店捷運 新店七張 新店大坪林 新店碧潭 新店小碧潭 新店人 住新店 小清新的店 "
+    "新北新店 台北新店 市新店 新店店 新店員 新店長 新店名 新開發 新開放 新開始 新開啟 新開通 新開闢 重新開 剛開門 "
+    "剛開始 剛開瓶 剛開封 剛開鍋 剛開學 剛開動 剛開機 才開門 才開始 才開放 才開動 才開心 才開車 才開口 才開吃 才開火 "
+    "才開啟 才開封 才開發 才開瓶 打開了 離開了 展開了 放開了 解開了 公開了 分開了 避開了 切開了 化開了 煮開了 散開了 "
+    "揭開了 拉開了 花開了 翻開了 吸收了 開封館 沒收了 接收了 回收了 多收了 加收了 酌收了 豐收了 醉倒了 跌倒了 摔倒了 顛倒了 "
+    "打倒了 過關了 公開出 打開店 爆開了 試營造 轉移到 展現址 新開戶 交換到 更換到 兌換到 結業式 變遷 相關店"
+)
+
+#: What the words around a cue tell the classifier.
+CONTEXT_WORDS = {
+    "recent": "最近 近期 近幾個月 這個月 近日 日前 前陣子 前一陣子 不久 沒多久 沒有多久 沒幾天 不算久 這陣子 前幾天 前不久 這幾天 "
+    "近來 近月 甫 最新 全新 第一天 首日 第二天",
+    "now": "目前 現在 如今 現已 正在 正值 適逢 趁 期間 階段 還在 現階段 即日起",
+    "just": "剛 才 剛剛",
+    "surprise": "終於 總算 竟然 居然 沒想到 發現 突然 無預警 看到 意外 悄悄 默默 低調",
+    "already": "已 已經 早已",
+    "ahead": "將 即將 預計 預定 準備 倒數 將於 將在 預告 快要 就要 在即",
+    "official": "宣布 宣佈 宣告 公告 證實 確定 確認 正式 決定 表示 貼出 發文 告知 通知 聲明 啟事 盛大 歡慶 慶祝 隆重",
+    "past": "之前 以前 先前 過去 當初 當年 當時 早年 早期 曾 曾經 那時 小時候 記得 最早 從前 早在 上次 的時候 時期 "
+    "初期 昔日 那年",
+    "later": "後來 之後 以後 後 隨後 接著 輾轉 歷經 經歷",
+    "since": "至今 以來 迄今 到現在 多年 老店 老字號 週年 周年 一段時間 一陣子 歷史 很久 許久 年頭 創立 創業 自從",
+    "former": "原本 本來 原先 前身 原址 舊址 舊店 原來的 上一家 上一間 前一家 前一間 前一個 前任 原為 前房客",
+    "takeover": "接手 改成 換成 變成 取代 頂下 改開 改建 改為 取而代之 頂下來 承租",
+    "neighbour": "這條街 隔壁 對面 旁邊 樓上 樓下 隔鄰 對街 鄰居 斜對面",
+    "area": "這一區 當地 在地 附近 鄰近 巷口 周邊 一帶 商圈 路上 街上 位於 位在",
+    "other": "另一 另外 其他 別家 別的 那家 那間 某 同業 姊妹店 姐妹店 至於 對手 順帶一提 題外話",
+    "many": "很多 許多 不少 好多 紛紛 陸續 一家家 幾家 幾間 多家 好幾 一堆 都 潮 一些 有些 相繼 一間間",
+    "this": "我們店 這家 這間 本店 該店 此店 店家 小店 本館 本公司 他們 本門市 本餐廳 本院 敝店 這家店 這間店",
+    "owner": "老闆 業者 店主 闆娘 老闆娘 主廚 負責人 店長 夫婦 夫妻 阿嬤 阿伯",
+    "one": "一家 一間 有間 有家",
+    "branch": "分店 二店 總店 創始店 旗艦店 門市 一號店 二號店 分館 品牌 集團 連鎖",
+    "trade": "店 館 屋 坊 舖 鋪 堂 樓 攤 鍋 麵 飯 餐廳 咖啡 咖啡廳 咖啡館 餐館 料理 火鍋 鍋物 早午餐 早餐 小吃 甜點 "
+    "書店 食堂 小館 廚房 拉麵 牛肉麵 燒肉 烤肉 牛排 壽司 便當 麵包 烘焙 蛋糕 豆花 冰果室 冰店 飲料 漢堡 咖哩 居酒屋 "
+    "行 酒館 酒吧 酒店 飯店 旅店 民宿 診所 藥局 超市 超商 賣場 戲院 排骨 滷味 雞排 水餃 Cafe cafe Coffee coffee",
+    "reported": "驚傳",
+    "rumour": "外傳 流傳 遭爆 傳出 傳聞 謠傳 網傳 聽說 據說 傳言 盛傳 據傳 傳 疑似 風聲 耳聞 爆料 小道消息 網友說 有人說",
+    "doubt": "好像 似乎 可能 應該 貌似 也許 或許 恐 恐怕 大概 考慮 不確定 不知 面臨 瀕臨 醞釀 打算 想過 念頭 評估 "
+    "猶豫 危機 懷疑 說不定 原訂 原定",
+    "mistaken": "以為 當作 誤以為 誤傳 誤會 差點 一度 險些 差一點 幸好 還好 好險 原來 虛驚 逃過 免於",
+    "denial": "並非事實 未回應 未證實 謠言 改變心意 否認 澄清 闢謠 駁斥 不實 假消息 絕無 烏龍 假的 取消 撤回 子虛烏有 沒這回事 不屬實 打消",
+    "not": "不算 並未 並沒有 沒有要 沒有 沒 不會 並非 不是 未 尚未 還沒 無意 不打算 沒打算 不 絕不 從未",
+    "continuing": "開工 照常 正常營業 繼續 持續 仍 依舊 依然 還在營業 恢復 復業 重新 回歸 復活 重啟 回來 不受影響 再開 "
+    "重起爐灶 東山再起 復出 續約",
+    "condition": "只要 拜託 再這樣 再漲 哪天 有一天 如果 若 要是 萬一 怕 擔心 擔憂 希望 否則 不然 免得 別 不要 千萬 一旦 就會 假如 再不 以免 遲早",
+    "question": "嗎 ？ ? 是不是 是否 請問 有沒有 難道 會不會",
+    "intended": "本來要 原本要 本來想 原本想 本想 想去 要去 打算去 改來 轉戰 撲空",
+    "temporary": "過年 盤點 數日 改善 幾天 暫時 暫停 暫 整修 裝修 改裝 裝潢 一日 休息 公休 店休 員工旅遊 颱風 春節 連假 消毒 勒令 短暫 停電 "
+    "保養 施工 維修 除夕 暑假 寒假",
+    "final": "永久 從此 不再 最後 再也 吃不到 不捨 可惜 遺憾 感謝 謝謝 回憶 陪伴 支持 再見 惋惜 把握 難過 有緣 絕響",
+    "cause": "不得不 不堪 不續租 身體不好 不善 不足 疫情 影響 因素 上漲 成本 因 因為 由於 租約 退休 房租 租金 都更 不敵 虧損 接班 缺工 年事 到期 房東 擴大",
+    "queue": "排隊 人潮 客滿 生意 熱潮",
+    "clock": "點半 0點 1點 2點 3點 4點 5點 6點 7點 8點 9點 一點 兩點 三點 四點 五點 六點 七點 八點 九點 十點 二點 :00 :30 "
+    "：00 ：30 早上 上午 中午 下午 晚上 凌晨 傍晚 深夜 半夜 午夜 宵夜 每天 每日 每週 每晚 平日 假日 打烊 賣完 售完 "
+    "提早 營業時間 分鐘 小時 太晚 一早",
+    "headline": "【 [食記] ｜",
+    "ceremony": "典禮 儀式 出席 致詞 主持",
+    "festival": "節 展 特展 展覽 音樂會 比賽 大賽 錦標賽 運動會 全運會 燈會 市集 嘉年華 博覽會 影展 論壇 快閃 祭 晚會 開幕式 表演 課程",
+    "venue": "百貨 商場 廣場 購物中心 夜市 車站 捷運 美食街 園區 三越 遠百 微風 市場 公園",
+    "offer": "優惠 特惠 折 買一送一 免費 送 花籃 活動 嚐鮮 嘗鮮",
+    "we": "我們",
+    "moving": "搬 遷 新址 新店面",
+    "person": "我 朋友 家人 公司 同事 我家 住 室友 同學 媽媽 自己",
+    "thing": "商城 時段 部落格 攤位 菜單 新品 口味 餐點 商品 品項 停車場 外送 座位 官網 粉專 系統 冷氣 桌 盤 杯 湯 服務費 燈 櫃台 服務 "
+    "二樓 這餐 晚餐 午餐 東西 服務生 店員 宅配 網站 套餐",
+    "here": "至此 這裡 這邊 過來 現在的 此處",
+    "from": "從 由 自",
+    # These say nothing, but the characters that no class explains are likely some other shop's name.
+    "plain": "的 所以 不過 但是 真的 因此 結果 營業 經營 開始 只好 忍痛 當天 消息 人氣 知名 名店 有名 超過 走過 大家 顧客 "
+    "客人 臉書 各位 不錯 不同 不到 不用 不管 特別 一直 一下 可以 其實 覺得 知道 今天 這次 算是 就是 也是 而已 而且 "
+    "雖然 關係 店面 位置 地址 電話 URL 被迫 最終 黯然 撐不住 撐不下去 撐不過 不便 不想 傳統 傳承 傳說 狀態 原因 感覺 主要 還是 特地",
+}
+#: Little words, which make no name when they stand alone or at the edge of one.
+PLAIN_CHARACTERS = "了在於也就是但而卻要會到起又還只僅很有和與及這把被說便並且今更個間家來去吃他它一啦囉喔 　"
+
+#: What follows these is links to other posts.
+RELATED_POSTS = re.compile(
+    "延伸閱讀|推薦閱讀|相關(?:文章|新聞|報導|閱讀|連結|食記)|(?:熱門|人氣|最新|近期|推薦|其他|更多)(?:文章|新聞|報導|食記|貼文)"
+    "|[上下前後]一[篇則]|[你您](?:可能|也許|或許)[也還會]{0,2}(?:喜歡|想看|有興趣|感興趣)|猜[你您]喜歡|看更多|大家都在看"
+)
+#: What stands before and after an address that a place has left.
+BEFORE_FORMER_ADDRESS = re.compile(
+    r"(?:[舊原](?:地址|店址|址|店面?)|[從由自]|(?:原[本先來]|原(?=[位在設])|(?<!\w)原)|本來|以前|之前|先前|過去|搬離|告別)"
+    r"(?:是|為|的)?(?:開|設|位|座落|坐落)?[在於]?[\s:：(（「]{0,3}(?:\d{3,6} ?)?$"
+)
+AFTER_FORMER_ADDRESS = re.compile(r"[\s(（的]{0,2}[舊原](?:址|店)")
+COMMON_CAUSES = re.compile(
+    "租約|[房店]租|租金|房東|退休|年事|年紀|身體|健康|接班|後繼|缺工|人手|人力|疫情|虧損|都更|改建|拆除|成本|原物料|經營不善|生涯"
+)
+CAUSE_CLAUSE = re.compile(rf"(?<!\w)(?P<cause>\w{{0,12}}(?:{COMMON_CAUSES.pattern})\w{{0,12}})(?!\w)")
+STATED_CAUSE = re.compile(
+    r"(?:因為|由於|礙於|(?<![原主])因(?![此應而])|原因[是為:：]|受到?(?=[^\W]{2,10}(?:影響|衝擊))|(?=不敵|不堪|難敵))"
+    r"(?P<cause>[\w、]{2,24}?)(?:的?(?:關係|緣故)|(?=\W|$|而|所以|將|已於|已在|已經|自\d|於\d|歇業|熄燈|結束|停止|決定|宣[布佈告]|只好|正式))"
+)
+#: After a cue, these mean that what it is about comes next, as in 新開的… and 開了一家….
+LEADS_TO_TOPIC: dict[EventKind, re.Pattern[str]] = {
+    "opened": re.compile("[的了一間家]"),
+    "closed": re.compile("的(?!公告|消息|原因|告示|決定)"),
+    "moved": re.compile("後?的"),
+}
+BRANCHING = re.compile("分店|[二三貳]號?店|門市|據點|展店|姊妹店")
+#: A date before one of these is that of the writer's visit, or of the news, and not of the event after it.
+OTHER_DOINGS = re.compile(
+    "[來去][吃喝試嚐嘗訪逛到這]|經過|路過|發現|看到|造訪|用餐|消費|知道|介紹|分享|宣[布佈]|公告|發[布佈文]|表示|證實|貼出"
+)
+#: What may stand between a cue and a date or a length of time after it.
+LEADS_TO_DATE = re.compile(
+    r"(?:日期?|時間|期間|至今|迄今|以來|到現在|[已經了才滿約剛也大概好像於在是為自從到至中（(:： 、，,]){0,6}"
+)
+#: A date after these is when something ends, such as an offer, or belongs to another sentence.
+UNTIL = re.compile("[至到。]")
+ROAD = re.compile(r"\w\w(?:[路街]|大道)")
+#: A branch, as in 板橋店, with what is only a kind of shop left out.
+BRANCH = re.compile(
+    r"(\w[^\W本該此小老名商飯酒書麵啡餐品新分間家的開這關閉收料鍋點包當食司物冰茶飲吃回肉服具髮衣鞋花果利])(?:分?店|門市)"
+)
+#: The plainest verbs of shop news, which a tagger that learned from an encyclopaedia takes for nouns.
+SHOP_VERBS = re.compile(
+    "開幕(?![式典儀])|開張|試營運|歇業|停業|熄燈|結束營業|停止營業|倒閉|搬遷|喬遷|搬家|進駐|插旗|展店"
+)
