@@ -16,7 +16,7 @@ from crawler.failures import FetchError
 from crawler.network.context import Network
 from crawler.network.visit import Visit, answer_of, header
 from crawler.outcomes import Outcome, Recorder
-from crawler.sources.base import Source
+from crawler.sources.base import Listing, Source
 from crawler.sources.feeds import Feed
 from crawler.store_thread import StoreThread
 from pipelines.records import RawPage
@@ -159,26 +159,25 @@ class Fetcher:
         if response.status == 304:
             if not headers:
                 raise FetchError("HTTP 304")
-            return Outcome(entry, None, entry.etag, entry.last_modified)
+            return Outcome(entry, Listing() if source else None, (entry.etag, entry.last_modified))
         self._unsaved_bytes += len(response.body)
         if source is None:
             page = RawPage(response.url, response.body, header(response, "Content-Type") or None)
-            return Outcome(entry, page, *_validators(response))
+            return Outcome(entry, page, _validators(response))
         listing = await asyncio.to_thread(source.read, answer_of(response))
         if entry.depth + 1 >= source.max_pages:
             listing.listings, listing.next_page = [], None
         # An index can stay the same while its sitemaps change, so it is always read whole.
-        return Outcome(entry, listing, *(() if listing.listings else _validators(response)))
+        return Outcome(entry, listing, (None, None) if listing.listings else _validators(response))
 
     def _source_of(self, entry: LeasedUrl) -> Source:
         known = self._sources.get(entry.source)
         return known or Feed(entry.url, self._settings.max_listing_bytes, named=False)
 
 
-def _validators(response: Response) -> list[str | None]:
-    """Those that are safe to send back in a header."""
-    values = (header(response, "ETag"), header(response, "Last-Modified"))
-    return [
-        value if 0 < len(value) <= _LONGEST_VALIDATOR and value.isascii() and value.isprintable() else None
-        for value in values
-    ]
+def _validators(response: Response) -> tuple[str | None, str | None]:
+    return _if_sendable(header(response, "ETag")), _if_sendable(header(response, "Last-Modified"))
+
+
+def _if_sendable(value: str) -> str | None:
+    return value if 0 < len(value) <= _LONGEST_VALIDATOR and value.isascii() and value.isprintable() else None

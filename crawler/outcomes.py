@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -29,15 +29,15 @@ from store.sites import hold_site
 from store.sources import record_outcome
 
 MAX_ATTEMPTS = 4 * TRIES_A_RUN
+_UNCHANGED = "dropped/fetch/unchanged since it was last fetched"
 
 
-@dataclass(slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     entry: LeasedUrl
-    #: None if the server said that nothing has changed.
+    #: None for a page that has not changed. A listing that has not changed is an empty one.
     result: RawPage | Listing | FetchError | None
-    etag: str | None = None
-    last_modified: str | None = None
+    #: The ETag and Last-Modified to send next time.
+    validators: tuple[str | None, str | None] = (None, None)
 
 
 def enqueue_pages(
@@ -62,46 +62,35 @@ class Recorder:
         if not outcomes:
             return
         counts: Counter[str] = Counter()
-        done = {
-            o.entry.id: (o.etag, o.last_modified) for o in outcomes if not isinstance(o.result, FetchError)
-        }
-        frontier.mark_done(connection, done, now)
+        fetched = (outcome for outcome in outcomes if not isinstance(outcome.result, FetchError))
+        frontier.mark_done(connection, {outcome.entry.id: outcome.validators for outcome in fetched}, now)
         pages = []
-        for outcome in outcomes:
-            entry, result = outcome.entry, outcome.result
+        for entry, result, _ in outcomes:
             if isinstance(result, FetchError):
                 self._record_failure(connection, entry, result, counts, now)
-            elif entry.kind == "listing":
-                self._record_listing(
-                    connection, entry, result if isinstance(result, Listing) else None, counts, now
-                )
-            elif isinstance(result, RawPage):
+            elif isinstance(result, Listing):
+                self._record_listing(connection, entry, result, counts, now)
+            elif result is None:
+                counts[_UNCHANGED] += 1
+            else:
                 pages.append(FetchedPage(result, now, self._run_id, entry.source, entry.query))
                 if result.url != entry.url:
                     frontier.mark_reached(connection, result.url, self._origin(entry), now)
-            else:
-                counts["dropped/fetch/unchanged since it was last fetched"] += 1
         counts["pages"] = save_pages(connection, pages)
-        counts["dropped/fetch/unchanged since it was last fetched"] += len(pages) - counts["pages"]
+        counts[_UNCHANGED] += len(pages) - counts["pages"]
         add_counts(connection, self._run_id, counts)
 
     def _origin(self, entry: LeasedUrl) -> Origin:
         return Origin(self._run_id, entry.source, entry.depth + 1, entry.search_id)
 
     def _record_listing(
-        self,
-        connection: Connection,
-        entry: LeasedUrl,
-        listing: Listing | None,
-        counts: Counter[str],
-        now: datetime,
+        self, connection: Connection, entry: LeasedUrl, listing: Listing, counts: Counter[str], now: datetime
     ) -> None:
         record_outcome(connection, self._run_id, entry.source)
         counts["listings"] += 1
-        if listing:
-            new = enqueue_pages(connection, listing, self._origin(entry), counts, now)
-            older = [Link(listing.next_page)] if new and listing.next_page else []
-            frontier.enqueue(connection, "listing", listing.listings + older, self._origin(entry), now)
+        new = enqueue_pages(connection, listing, self._origin(entry), counts, now)
+        older = [Link(listing.next_page)] if new and listing.next_page else []
+        frontier.enqueue(connection, "listing", listing.listings + older, self._origin(entry), now)
 
     def _record_failure(
         self, connection: Connection, entry: LeasedUrl, error: FetchError, counts: Counter[str], now: datetime

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
@@ -12,10 +13,14 @@ from crawler.settings import CrawlSettings
 
 IpAddress = IPv4Address | IPv6Address
 NAME_CACHE_SECONDS = 300
+# In the event loop's own few threads, some slow name servers would time every other lookup out.
+_LOOKUPS = ThreadPoolExecutor(32, "lookup")
 
 
 async def resolve(host: str) -> list[IpAddress]:
-    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    found = await asyncio.wrap_future(
+        _LOOKUPS.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    )
     return [ip_address(address[0]) for *_, address in found]
 
 
