@@ -50,7 +50,7 @@ def mention_of(label: dict[str, Any], mentions: list[Mention], miner: Miner) -> 
     ]
     return max(
         at_door,
-        key=lambda mention: (mention.address.floor == floor, mention.name in label["names"]),
+        key=lambda mention: (mention.name in label["names"], mention.address.floor == floor),
         default=None,
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from pipelines.addresses.doors import Storey, read_storey
 from pipelines.addresses.grouping import AddressGroup, group_statements
 from pipelines.addresses.index import AddressIndex
-from pipelines.addresses.lookalikes import is_address, numbers_something_else
+from pipelines.addresses.lookalikes import is_abroad, is_address, numbers_something_else
 from pipelines.addresses.parser import AddressParser, Reading
 from pipelines.addresses.records import Address, AddressMatch
 from pipelines.addresses.spelling import ROAD_ENDINGS, fold, offset_before_squeezing, squeeze
@@ -105,18 +105,22 @@ class AddressFinder:
     def _read_numbered(self, folded: str) -> tuple[Reading, Storey] | None:
         for sign in _NUMBER_SIGN.finditer(folded):
             before, after = folded[: sign.end()], folded[sign.end() :]
-            reading = self._parser.read(squeeze(before))
+            reading = self._read_at_home(squeeze(before))
             if reading and reading.door.numbers:
                 return reading, read_storey(after)
             if found := self._read_number_first(before, after):
                 return found[:2]
         return None
 
+    def _read_at_home(self, squeezed: str) -> Reading | None:
+        reading = self._parser.read(squeezed)
+        return None if reading and is_abroad(reading, squeezed) else reading
+
     def _read_from_left(self, squeezed: str) -> Reading | None:
         """Read from the left for as long as each further part adds to the same address."""
         best, best_end = None, 0
         for part in _PART_ENDING.finditer(squeezed):
-            reading = self._parser.read(squeezed[: part.end()])
+            reading = self._read_at_home(squeezed[: part.end()])
             if reading and _adds_to(best, reading):
                 best, best_end = reading, part.end()
         if best and best.street.road and (number := _TRAILING_NUMBER.match(squeezed, best_end)):

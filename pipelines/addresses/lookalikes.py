@@ -19,6 +19,15 @@ def numbers_something_else(after: str) -> bool:
     return _NEVER_A_DOOR.match(after) is not None
 
 
+def is_abroad(reading: Reading, before: str) -> bool:
+    area, road, known = reading.street[:3]
+    if area.has_county:
+        return False
+    if not known and not area.is_named and _BEGINS_ABROAD.match(road or ""):
+        return True
+    return _ABROAD.search(before, max(area.start - _REACH, 0), area.start) is not None
+
+
 def is_address(reading: Reading, before: str, after: str) -> bool:
     """The less of it the index confirms, the more its surroundings must. `before` ends with the 號."""
     street, door = reading
@@ -26,12 +35,9 @@ def is_address(reading: Reading, before: str, after: str) -> bool:
     on_road = road.endswith((*ROAD_ENDINGS, "巷"))
     if on_road and area.has_county and area.has_district:
         return True
-    reach = max(area.start - _REACH, 0)
-    if not area.has_county and _ABROAD.search(before, reach, area.start):
+    if is_abroad(reading, before):
         return False
-    if not street.known and not area.is_named and _BEGINS_ABROAD.match(road):
-        return False
-    if _LABEL.search(before, reach, area.start):
+    if _LABEL.search(before, max(area.start - _REACH, 0), area.start):
         return bool(road or area.has_district or area.village)
     if not door.lane and _SELDOM_A_DOOR.match(after):
         return False

@@ -20,9 +20,9 @@ _OTHER_LINE = re.compile(r"\n(?![^\n]{0,12}[\d休點日週周期拜天]|\W{0,3}(
 _TOKEN = re.compile(
     rf"[ ,、/:]+|(?P<span>{TIME_SPAN})|(?P<all_day>{ALL_DAY})"
     rf"|(?P<aside>(?:{LAST_ORDERS})[ :為是]{{0,3}}(?:{CLOCK})?|(?:{CLOCK}) ?(?:{LAST_ORDERS})|(?:\[url\]))"
-    rf"|(?P<until>(?:{OPEN_UNTIL}|[-~]) ?(?P<closing>{CLOCK}))|(?P<never_closed>{FILLER})(?<!每)"
+    rf"|(?P<until>(?:{OPEN_UNTIL}|[-~]) ?(?P<closing>{CLOCK}))|(?:{FILLER})(?<!每)"
     rf"|(?P<days>{DAYS})|(?P<closed>{CLOSED})"
-    r"|(?P<open>[(\[【])|(?P<close>[)\]】])|(?P<stop>[\n;。|])|每|[\W_ꀠ]"
+    r"|(?P<open>[(\[【])|(?P<close>[)\]】])|每|[\W_ꀠ]"
 )
 _ABOUT_HOURS = re.compile(
     f"[0-9] ?[:點] ?[0-9]|[0-9]點|(?:{WEEK})[一二三四五六日天末]|(?<!休)[平假]日|(?<!月)[公店]休|[0-9][ap]m"
@@ -75,15 +75,16 @@ class _RuleReader:
                 if not self._take(token):
                     return None
                 position = token.end()
-                understood = (
-                    position if token.lastgroup in ("span", "all_day", "closed", "days") else understood
-                )
+                if token.lastgroup in ("span", "all_day", "closed", "days"):
+                    understood = position
             elif self._in_brackets and (note := _NOTE_END.match(text, position)):
                 if _ABOUT_HOURS.search(note[0]):
                     return None
                 position, self._in_brackets = note.end(), False
             else:
                 break
+        if understood > LONGEST_HOURS - _LOOKAHEAD:
+            return None
         rest = text[position : position + _LOOKAHEAD].partition("\n")[0]
         on_same_line = "\n" not in text[understood:position]
         if _ABOUT_HOURS.search(rest) and (on_same_line or not re.search("[^0-9]:|時間", rest)):

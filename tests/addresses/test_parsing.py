@@ -78,7 +78,20 @@ def test_an_area_is_inferred_only_where_one_fits(finder, written, county, distri
     assert finder.parse(written)[:2] == (county, district)
 
 
-@pytest.mark.parametrize("text", ["", "   ", "hello", "5號", "請來電洽詢", "\x00\ud800號"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "   ",
+        "hello",
+        "5號",
+        "請來電洽詢",
+        "上海市黃浦區南京東路100號",
+        "香港旺角花園街10號",
+        "重慶市渝中區",
+        "\x00\ud800號",
+    ],
+)
 def test_a_field_with_no_address(finder, text):
     assert finder.parse(text) is None
 
