@@ -62,7 +62,7 @@ def export(
 ) -> None:
     """Write the verified places to a file, in the format that its suffix names."""
     from store.database import open_store
-    from store.exports.cursors import read_cursor, write_cursor
+    from store.exports.cursors import write_cursor
     from store.exports.files import export_evidence, export_places
     from store.exports.filters import PlaceFilter
     from workers.settings import load_settings
@@ -79,8 +79,7 @@ def export(
         as_of=as_of,
         window_days=window,
     )
-    if cursor_file:
-        read_cursor(cursor_file)  # Refuses a file of another kind, which would be overwritten.
+    _noted_cursor(cursor_file, out)
     with open_store(load_settings(store=store).store) as opened:
         write = export_evidence if evidence else export_places
         exported = write(opened, _destination(out), wanted, format_name)
@@ -110,21 +109,28 @@ def changes(
 ) -> None:
     """Write what was added, updated, closed, moved, merged, split or removed since a cursor."""
     from store.database import open_store
-    from store.exports.cursors import read_cursor, write_cursor
+    from store.exports.cursors import write_cursor
     from store.exports.files import export_changes
     from store.exports.filters import PlaceFilter
     from workers.settings import load_settings
 
     wanted = PlaceFilter.checked(counties=county, novelty=novelty, new=new, as_of=as_of, window_days=window)
-    if cursor_file and cursor_file.resolve() == out.resolve():
-        raise KaimuError("the cursor needs a file of its own")
-    noted = read_cursor(cursor_file) if cursor_file else 0
+    noted = _noted_cursor(cursor_file, out)
     with open_store(load_settings(store=store).store) as opened:
         start = noted if after is None else after
         exported = export_changes(opened, _destination(out), wanted, format_name, start)
     if cursor_file:
         write_cursor(cursor_file, exported.cursor)
     _report(exported.rows, "change", out, exported.cursor)
+
+
+def _noted_cursor(cursor_file: Path | None, out: Path) -> int:
+    """Refuses a file of another kind before the work starts, since it will be overwritten."""
+    from store.exports.cursors import read_cursor
+
+    if cursor_file and cursor_file.resolve() == out.resolve():
+        raise KaimuError("the cursor needs a file of its own")
+    return read_cursor(cursor_file) if cursor_file else 0
 
 
 def _destination(out: Path) -> Path | BinaryIO:

@@ -61,16 +61,18 @@ class Columns:
     def __init__(self, needs: Sequence[Need], named: Mapping[str, str]) -> None:
         if unknown := named.keys() - _HEADERS.keys():
             raise KaimuError(f"{unknown.pop()} is not a field; choose from {', '.join(_HEADERS)}")
-        self._needs, self._named = needs, named
+        self._needs, self.named = needs, named
         self.layout = lru_cache(maxsize=4096)(self._lay_out)
         #: The headers that each field was read from, for the user to check.
         self.used: dict[str, dict[str, None]] = {}
 
     def _lay_out(self, headers: tuple[str, ...]) -> Layout:
-        named = {field: _named_column(headers, header) for field, header in self._named.items()}
+        named = {field: _named_column(headers, header) for field, header in self.named.items()}
         taken = {index for indexes in named.values() for index in indexes}
-        plain = ["" if index in taken else _plain(header) for index, header in enumerate(headers)]
-        exact = {field: found for field in _HEADERS if (found := _exact_columns(plain, field))} | named
+        # Shortest first, so that 名稱 comes before 名稱(英文).
+        by_length = sorted(enumerate(headers), key=lambda column: len(column[1]))
+        plain = {index: _plain(header) for index, header in by_length if index not in taken}
+        exact = _recognise(plain) | named
         guessed = {field: _columns_by_ending(plain, field) for field in HEADER_ENDINGS if field not in exact}
         indexes = exact | {field: found for field, found in guessed.items() if len(found) == 1}
         indexes = {field: found for field, found in indexes.items() if found}
@@ -84,7 +86,7 @@ class Columns:
         self, headers: tuple[str, ...], indexes: dict[str, list[int]], guessed: dict[str, list[int]]
     ) -> str | None:
         among = quoted([header for header in headers if header])
-        for field, header in self._named.items():
+        for field, header in self.named.items():
             if field not in indexes:
                 return f"there is no column {header!r} among {among}"
         for need in self._needs:
@@ -118,14 +120,21 @@ def _named_column(headers: Sequence[str], wanted: str) -> list[int]:
     ]
 
 
-def _exact_columns(plain: list[str], field: str) -> list[int]:
-    found = [plain.index(header) for header in _HEADERS[field] if header in plain]
-    return found[:1] if field in _ONE_COLUMN else found
+def _recognise(plain: dict[int, str]) -> dict[str, list[int]]:
+    known = [(index, header) for index, header in plain.items() if header in _KNOWN]
+    found = {
+        field: [index for wanted in headers for index, header in known if header == wanted]
+        for field, headers in _HEADERS.items()
+    }
+    found["aliases"] += [index for index in found["name"][1:] if plain[index] == plain[found["name"][0]]]
+    return {
+        field: indexes[:1] if field in _ONE_COLUMN else indexes for field, indexes in found.items() if indexes
+    }
 
 
-def _columns_by_ending(plain: list[str], field: str) -> list[int]:
+def _columns_by_ending(plain: dict[int, str], field: str) -> list[int]:
     endings = HEADER_ENDINGS[field]
-    return [index for index, header in enumerate(plain) if header.endswith(endings) and header not in _KNOWN]
+    return [index for index, header in plain.items() if header.endswith(endings) and header not in _KNOWN]
 
 
 def _as_text(value: object) -> str:

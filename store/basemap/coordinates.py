@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 
 from pipelines.errors import KaimuError
 from pipelines.taiwan.regions import BOUNDS
@@ -36,11 +37,17 @@ class PointReader:
 
     def read(self, fields: Mapping[str, str]) -> Point | None:
         """None where the row has no coordinates, or zeros in their place."""
-        if "lat" in fields or "lon" in fields:
-            written = [fields.get("lon", ""), fields.get("lat", "")]
-        else:
-            written = _NUMBER.findall(fields.get("point", "")[:_LONGEST])[:2]
-        if not written:
+        columns = [fields.get("lon", ""), fields.get("lat", "")]
+        if "point" not in fields:
+            return self._read_pair(columns)
+        # A GIS keeps x and y in metres beside a geometry in degrees.
+        with suppress(UnusablePositionError):
+            if point := self._read_pair(columns):
+                return point
+        return self._read_pair(_NUMBER.findall(fields["point"][:_LONGEST].rpartition("(")[2])[:2])
+
+    def _read_pair(self, written: list[str]) -> Point | None:
+        if not any(written):
             return None
         try:
             first, second = map(_number, written)

@@ -22,7 +22,7 @@ from store.places.models import address_finder
 BATCH_ROWS = 4000
 LONGEST_FIELD = 500
 _COUNTY = re.compile("|".join(REGION_CODES))
-_CHINESE_NAME = re.compile(f"[{HAN}]{{2,12}}")
+_AREA_NAME = re.compile(f"[{HAN}]{{1,10}}[縣市區鎮鄉村里]")
 _STREET_PARTS = {"street": "", "lane": "巷", "alley": "弄", "number": "號"}
 
 
@@ -77,11 +77,16 @@ class Entries:
         self._points = PointReader(options.crs)
         self._finder = address_finder(models)
         self._first_problem: Problem | None = None
+        self._unseen = dict(options.columns)
         self.rows = self.skipped = self.problems = 0
 
     def __iter__(self) -> Iterator[Entry]:
         for where, fields, fault in read_records(self._path, self._columns, self._options.sheet):
             self.rows += 1
+            if self._unseen:
+                self._unseen = {
+                    field: header for field, header in self._unseen.items() if field not in fields
+                }
             text = _address_text(fields, self._options.county)[:LONGEST_FIELD]
             address = self._finder.parse(text) if text else None
             try:
@@ -106,6 +111,8 @@ class Entries:
         """At the end of the file: a file that is mostly wrong has been misread, or is the wrong file."""
         if not self.rows:
             raise KaimuError("it has no rows")
+        if self._unseen:
+            raise KaimuError(f"no row has a value in {quoted(list(self._unseen.values()))}")
         if first := self._first_problem:
             example = f"{first.where}: {first.reason}"
             if self.skipped * 2 > self.rows:
@@ -145,5 +152,5 @@ def _areas(county: str | None, district: str | None, default_county: str | None)
     """County, then district. Either column may hold either, or an English name that is of no use."""
     names = [name for cell in (county, district) if cell for name in fold(cell).split(";")]
     counties = [county_named(name) for name in (*names, default_county or "")]
-    others = [name for name in names if _CHINESE_NAME.fullmatch(name) and not county_named(name)]
+    others = [name for name in names if _AREA_NAME.fullmatch(name) and not county_named(name)]
     return [*filter(None, counties)][:1] + list(dict.fromkeys(others))

@@ -2,10 +2,19 @@
 
 import difflib
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from pipelines.errors import KaimuError
 from pipelines.pages.dates import TAIWAN, parse_moment
@@ -24,6 +33,19 @@ def start_of(day: date) -> datetime:
     return datetime.combine(day, time(), TAIWAN)
 
 
+def _read_day(given: object) -> date:
+    """A year or a month stands for its first day."""
+    text = str(given).strip()
+    with suppress(ValueError):
+        return date.fromisoformat(text if len(text) > len("2026-10") else f"{text}-01-01"[:10])
+    if moment := parse_moment(text):
+        return moment[0]
+    raise ValueError(f"cannot read {given} as a day; write the year first, as in 2026-10-05")
+
+
+Day = Annotated[date, Field(ge=date(1000, 1, 1)), BeforeValidator(_read_day)]
+
+
 class PlaceFilter(BaseModel):
     """A place must meet every condition that is set. Days are Taiwan's."""
 
@@ -35,10 +57,10 @@ class PlaceFilter(BaseModel):
     #: Leave out the places that are in the base map.
     new: bool = False
     min_confidence: float | None = Field(None, ge=0, le=1)
-    opened_since: date | None = None
-    found_since: date | None = None
-    changed_since: date | None = None
-    as_of: date = Field(default_factory=today_in_taiwan)
+    opened_since: Day | None = None
+    found_since: Day | None = None
+    changed_since: Day | None = None
+    as_of: Day = Field(default_factory=today_in_taiwan)
     window_days: int = Field(WINDOW_DAYS, ge=0, le=36500)
 
     @classmethod
@@ -73,13 +95,6 @@ class PlaceFilter(BaseModel):
     def _spell_words(cls, words: tuple[str, ...], field: ValidationInfo) -> tuple[str, ...]:
         valid = STATUSES if field.field_name == "statuses" else NOVELTIES
         return tuple(_one_of(word.lower().replace("-", "_"), valid) for word in words)
-
-    @field_validator("opened_since", "found_since", "changed_since", "as_of", mode="before")
-    @classmethod
-    def _read_day(cls, given: object) -> date:
-        if moment := parse_moment(str(given).strip()):
-            return moment[0]
-        raise ValueError(f"cannot read {given} as a day; write the year first, as in 2026-10-05")
 
 
 def _one_of(word: str, valid: Collection[str]) -> str:

@@ -21,6 +21,7 @@ FILTERS = [
     ({"statuses": ["Closed", "opening-soon"]}, "稻"),
     ({"min_confidence": 0.95}, "霧"),
     ({"opened_since": "2026-10-05"}, "霧"),
+    ({"opened_since": "2026-10", "found_since": "1970-01-01", "changed_since": "20261001"}, "霧"),
     ({"opened_since": "115/10/6"}, ""),
     ({"novelty": "missing", "counties": "臺北市"}, "石"),
 ]

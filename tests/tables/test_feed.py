@@ -5,8 +5,9 @@ import pytest
 
 from pipelines.errors import KaimuError
 from pipelines.records import MinedPage
-from store.exports.files import export_places
-from tests.support.evidence import HOME, mention, page
+from store.exports.files import export_changes, export_places
+from store.places.forgetting import forget_site
+from tests.support.evidence import HOME, NOW, SETTINGS, mention, page
 from tests.support.shop_web import shop
 from tests.support.tables import CAFE, RAMEN, TOWN, feed, places_by_name
 
@@ -73,6 +74,19 @@ def test_a_merge_names_the_survivor(quick_table):
 
     merged = feed(quick_table.store)[-1]
     assert (merged["change"], merged["other_id"], merged["listed"]) == ("merged", survivor.id, False)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "geojson", "parquet"])
+def test_a_forgotten_place_leaves_only_its_id(quick_table, tmp_path, suffix):
+    (place,) = quick_table.add(page("a", CAFE))
+    with quick_table.store.write() as connection:
+        forget_site(connection, "a.example", SETTINGS, NOW)
+
+    assert export_changes(quick_table.store, tmp_path / f"feed.{suffix}").rows == 2
+
+    assert {
+        (one["id"], one["name"], one["source_url"], one["listed"]) for one in feed(quick_table.store)
+    } == {(place.id, "", None, False)}
 
 
 def test_a_cursor_from_another_store_is_refused(quick_table):

@@ -107,8 +107,13 @@ def test_bad_rows_are_reported_by_line_and_the_rest_go_in(store, save):
 def test_a_row_that_turns_bad_keeps_its_last_good_version(sqlite_store, save):
     import_base_map(sqlite_store, save(shops([1, 2, 3])))
 
-    assert import_base_map(sqlite_store, save(shops([1, 2]) + "3,,\n")).removed == 0
-    assert len(base_map(sqlite_store)) == 3
+    assert (
+        import_base_map(
+            sqlite_store, save(shops([1]) + "2,,\n3,a,b,c,d,e\n" + shops([4, 5])[len(HEADER) :])
+        ).removed
+        == 0
+    )
+    assert len(base_map(sqlite_store)) == 5
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,10 @@
-import json
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 
 from pipelines.positions.locator import Locator
 from store.basemap.importing import import_base_map
-from tests.support.evidence import ELSEWHERE, HOME, NOW, event, finder, mention, page
+from tests.support.evidence import ELSEWHERE, HOME, event, finder, mention, page
 from tests.support.shop_web import shop
 from tests.support.tables import CAFE, PIN, RAMEN, TOWN, places_by_name
 
@@ -147,32 +145,3 @@ def test_importing_again_judges_every_place_again(table, save):
 
     assert imported.known == 1
     assert verdicts(table.store) == {"霧鹿咖啡": ("known", "2", None), "石階拉麵": ("missing", None, None)}
-
-
-def test_the_second_days_changes_hold_only_that_days(quick_table, command, save, tmp_path):
-    command("import", save(f"{HEADER}B1,石階拉麵,{ELSEWHERE}\nB2,山嵐麵屋,臺北市士林區文林路5號"))
-
-    def day(number, *pages):
-        now = NOW + timedelta(days=number)
-        quick_table.add(*pages, now=now)
-        output = command("changes", "--cursor-file", tmp_path / "cursor", "--as-of", now.date()).stdout
-        rows = map(json.loads, output.splitlines())
-        return {
-            row["name"]: (row["change"], row["novelty"], row["base_id"], row["base_change"]) for row in rows
-        }
-
-    first_pages = [page("a", CAFE), page("b", RAMEN)]
-    closing = replace(RAMEN, published=NOW.date(), event=event("closed", "2026-10-18"))
-    move = mention(
-        "山嵐麵屋", "臺北市北投區光明路8號", event=event("moved", former_address="士林區文林路5號")
-    )
-
-    assert day(0, *first_pages) == {
-        "霧鹿咖啡": ("added", "newly_opened", None, None),
-        "石階拉麵": ("added", "known", "B1", None),
-    }
-    assert day(1, *first_pages, page("c", closing), page("d", move)) == {
-        "石階拉麵": ("closed", "known", "B1", "closed"),
-        "山嵐麵屋": ("added", "known", "B2", "moved"),
-    }
-    assert day(2, *first_pages) == {}

@@ -84,6 +84,14 @@ SAVED_AS = {
         ["id", "name", "縣市", "鄉鎮市區", "地址", "y", "x"],
         [(key, name, "台北市", address[3:6], address[6:], *point) for key, name, address, *point in ROWS],
     ),
+    "names in two languages": delimited(
+        ["名稱(英文)", "id", "名稱", *HEADER[2:]], [("Shop", *row) for row in ROWS]
+    ),
+    "metres beside a geometry": delimited(
+        [*HEADER[:3], "x", "y", "geom"],
+        [(*row[:3], 303445, 2769487, f"SRID=4326;POINT({row[4]} {row[3]})") for row in ROWS],
+        "\t",
+    ),
     "gzip": gzip.compress(CLEAN.encode()),
     "xlsx": workbook(
         notes=[["讀我"]], shops=[["名冊"], [], HEADER, *((int(row[0]), *row[1:]) for row in ROWS)]
@@ -156,6 +164,15 @@ def test_openstreetmap_features_differ_in_their_tags_and_shapes(sqlite_store, sa
     assert [problem.where for problem in problems] == ["feature 3"]
 
 
+def test_a_named_property_need_not_be_in_every_feature(sqlite_store, save):
+    features = [feature(*row) for row in ROWS]
+    features[1]["properties"]["Line"] = "02-2345-0000"
+
+    import_base_map(sqlite_store, save(json.dumps(features)), ImportOptions({"phone": "line"}, strict=True))
+
+    assert base_map(sqlite_store, "phone") == [(None,), ("02-2345-0000",)]
+
+
 def test_projected_coordinates_need_their_reference_system(sqlite_store, tmp_path):
     frame = geopandas.GeoDataFrame(
         {"name": ["霧鹿咖啡"]}, geometry=[shapely.Point(121.5298, 25.0321)], crs=4326
@@ -196,6 +213,7 @@ REFUSALS = {
     "name could be any of '公司名稱', '品牌名稱'": (f"公司名稱,品牌名稱,地址\n甲,乙,{HOME}", {}),
     "there is no column 'key' among 'id', 'name'": (CLEAN, {"columns": {"id": "key"}}),
     "there is no sheet 'south' among": (SAVED_AS["xlsx"], {"sheet": "south"}),
+    "no row has a value in 'key'": (SAVED_AS["geojson"], {"columns": {"id": "key"}}),
     "not valid JSON at feature 2": (SAVED_AS["geojson"][:-60], {}),
     "nested more than": ('{"features": [' + "[" * 50_000 + "]" * 50_000 + "]}", {}),
     "not a workbook": (SAVED_AS["xlsx"][:-60], {}),

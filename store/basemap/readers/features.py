@@ -55,7 +55,11 @@ def read_parquet(file: IO[bytes], columns: Columns) -> Iterator[Record]:
 
     try:
         table = parquet.ParquetFile(file)
-        wanted = [name for name in table.schema_arrow.names if name not in _UNREAD_COLUMNS]
+        wanted = [
+            field.name
+            for field in table.schema_arrow
+            if not (field.name in _UNREAD_COLUMNS and field.type.num_fields)
+        ]
         rows = (row for batch in table.iter_batches(_BATCH_ROWS, columns=wanted) for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
             yield _record(f"row {number}", row, columns)
@@ -72,6 +76,8 @@ def _of_feature(item: dict[str, Any]) -> dict[str, Any]:
 
 def _record(where: str, nested: dict[str, Any], columns: Columns) -> Record:
     flat = dict(_flatten(nested))
+    # A feature leaves out the properties that it has no value for.
+    flat |= {header: None for header in columns.named.values() if header not in flat}
     layout = columns.layout(tuple(flat))
     return Record(where, layout.pick(list(flat.values())), layout.fault)
 

@@ -112,6 +112,6 @@ def _record(where: str, cells: Cells, layout: Layout) -> Iterator[Record]:
     width = len(layout.headers)
     if len(cells) > width and any(str(cell).strip() for cell in cells[width:]):
         fault = f"it has {len(cells)} cells under {width} headers; put text that holds a separator in quotes"
-        yield Record(where, {}, fault)
+        yield Record(where, layout.pick(cells), fault)
     elif fields := layout.pick(cells):
         yield Record(where, fields)
