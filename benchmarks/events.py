@@ -9,6 +9,8 @@ from pathlib import Path
 import orjson
 
 from pipelines.addresses.finder import AddressFinder
+from pipelines.events.contexts import read_contexts
+from pipelines.events.details import describe
 from pipelines.events.examples import WRITTEN_ON, Example, PlaceLabel, labelled_examples, pair_up
 from pipelines.events.stage import EventReader
 from pipelines.pages.archives import read_pages
@@ -16,6 +18,8 @@ from pipelines.pages.reader import read_page
 from pipelines.records import Event, Page
 
 CLOSINGS = Path(__file__).parent / "labels" / "closings.txt"
+#: Model-labelled dates for the event of a dev page.
+DEV_DATES = CLOSINGS.with_name("event_dates.json")
 ADDRESS = "台中市西區民生路100號"
 
 Outcome = tuple[PlaceLabel, Event | None]
@@ -24,8 +28,10 @@ Outcome = tuple[PlaceLabel, Event | None]
 def dev_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:
     lines = map(orjson.loads, (data / "web" / "dev.labels.jsonl").read_bytes().splitlines())
     labels = {line["url"]: line["places"] for line in lines}
+    dates = orjson.loads(DEV_DATES.read_bytes())
     for raw in read_pages(data / "web" / "dev.warc.gz"):
         places = [place for place in labels[raw.url] if place["names"] and not place.get("optional")]
+        places = [place | {"date": place["event"] and dates.get(raw.url)} for place in places]
         yield Example(pair_up(read_page(raw), places, finder), places, raw.url)
 
 
@@ -63,15 +69,22 @@ def print_row(title: str, results: list[Outcome], kinds: tuple[str, ...]) -> Non
     )
 
 
-def print_dates(results: list[Outcome]) -> None:
-    dated = [(place["date"][:7], event) for place, event in results if len(place["date"] or "") >= 7]
-    found = [(month, event.date or "") for month, event in dated if event]
-    right = sum(stated[:7] == month for month, stated in found)
-    wrong = sum(not month.startswith(stated[:7]) for month, stated in found)
-    print(f"\n{len(dated)} events labelled with a month; {len(found)} found. Month right: {right}", end=" ")
-    print(
-        f"({right / len(found):.3f}); wrong: {wrong}; left unknown or as a year: {len(found) - right - wrong}"
-    )
+def stated_dates(reader: EventReader, examples: list[Example]) -> Iterator[tuple[str, str]]:
+    """Each labelled month with the date that is read, given the kind of event, so that none is left out."""
+    for example in examples:
+        owners, contexts = read_contexts(example.paired) or (None, [])
+        weighed = reader.weigh(owners, contexts) if owners else {}
+        for index, place in enumerate(example.places):
+            month, kind, evidence = (place["date"] or "")[:7], place["event"], weighed.get(index, {})
+            if len(month) == len("2020-01") and example.paired.page.published:
+                event = describe(owners, evidence, kind, reader.models) if kind in evidence else None
+                yield month, (event and event.date) or ""
+
+
+def print_dates(title: str, dates: list[tuple[str, str]]) -> None:
+    right = sum(read[:7] == month for month, read in dates)
+    wrong = sum(not month.startswith(read[:7]) for month, read in dates)
+    print(f"| {title} | {len(dates)} | {right / len(dates):.3f} | {wrong} | {len(dates) - right - wrong} |")
 
 
 def main() -> None:
@@ -90,10 +103,15 @@ def main() -> None:
     print_row("dev pages", outcomes(reader, dev), ("opened", "closed", "moved"))
     for title, results in (("closings, all", real + written), ("real", real), ("written", written)):
         print_row(title, results, ("closed",))
-    print_dates(outcomes(reader, [example for example in labelled if example.held_out == "dates"]))
+    press = list(stated_dates(reader, [example for example in labelled if example.held_out == "dates"]))
+    posts = list(stated_dates(reader, dev))
+    tuned = list(stated_dates(reader, [example for example in labelled if not example.held_out]))
+    print("\n| dated events | count | month right | wrong | unknown, or only a year |\n|---|---|---|---|---|")
+    for title, dates in (("set aside", press + posts), ("press", press), ("dev", posts), ("tuned on", tuned)):
+        print_dates(title, dates)
     started = time.process_time()
     outcomes(reader, dev)
-    print(f"{1000 * (time.process_time() - started) / len(dev):.3f} CPU ms a dev page")
+    print(f"\n{1000 * (time.process_time() - started) / len(dev):.3f} CPU ms a dev page")
 
 
 if __name__ == "__main__":

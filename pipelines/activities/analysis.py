@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from pipelines.activities.records import Chunk
 from pipelines.activities.tagger import Rows, Tagger, windows
 from pipelines.records import Span
 
-VERB_TAG = "VV"
+MARKS = {"VV": "B-VP", "NN": "B-NP"}
 #: A score that settles a tag whatever the features say.
 CERTAIN = 1000
 SHAPES = [(re.compile(pattern), sign) for pattern, sign in (("[A-Z]+", "X"), ("[a-z]+", "x"), (r"\d+", "9"))]
@@ -25,50 +25,59 @@ class Analyser:
     word_tagger: Tagger
     chunker: Tagger
 
-    def chunks(self, text: str, verbs: Sequence[Span] = ()) -> list[Chunk]:
-        """Each span in `verbs` becomes one word, and a verb chunk of its own."""
-        if not verbs and self.language.known_verbs:
-            verbs = [found.span() for found in self.language.known_verbs.finditer(text)]
-        spans = self.words(text, verbs)
+    def chunks(self, text: str, verb: Span | None = None) -> list[Chunk]:
+        """`verb`, like each of the language's known words, becomes one word and a chunk of its own."""
+        known = self._known_words(text, verb)
+        spans = self.words(text, known)
         if not spans:
             return []
         words = [normalise(text[start:end]) for start, end in spans]
-        forced = [index for index, span in enumerate(spans) if span in verbs]
-        tags = _tag_with(self.word_tagger, word_rows(words), forced, VERB_TAG)
-        marks = _tag_with(self.chunker, chunk_rows(words, tags), forced, "B-VP")
-        starts = [
-            i for i, mark in enumerate(marks) if i == 0 or mark != f"I{marks[i - 1][1:]}" or i - 1 in forced
+        settled = {index: known[span] for index, span in enumerate(spans) if span in known}
+        tags = _tag_with(self.word_tagger, word_rows(words), settled)
+        marks = _tag_with(
+            self.chunker, chunk_rows(words, tags), {i: MARKS[tag] for i, tag in settled.items()}
+        )
+        starts = [0] + [
+            i for i in range(1, len(words)) if marks[i] != f"I{marks[i - 1][1:]}" or i - 1 in settled
         ]
         joiner, chunks = " " * self.language.has_spaces, []
         for first, last in pairwise([*starts, len(words)]):
             lowered = [word.lower() for word in words[first:last]]
             is_time = self.language.time_words.search(joiner.join(lowered)) is not None
-            chunks.append(
-                Chunk(
-                    spans[first][0], spans[last - 1][1], marks[first][2:], lowered, tags[first:last], is_time
-                )
-            )
+            start, end = spans[first][0], spans[last - 1][1]
+            chunks.append(Chunk(start, end, marks[first][2:], lowered, tags[first:last], is_time))
         return chunks
 
-    def words(self, text: str, verbs: Sequence[Span] = ()) -> list[Span]:
+    def words(self, text: str, known: Collection[Span] = ()) -> list[Span]:
         units = [found.span() for found in self.language.units.finditer(text)]
         if not units or not self.segmenter:
             return units
         marks = self.segmenter.tag(unit_rows([normalise(text[start:end]) for start, end in units]))
-        edges = {edge for verb in verbs for edge in verb}
+        edges = {edge for span in known for edge in span}
+        insides = {inside for start, end in known for inside in range(start + 1, end)}
         spans: list[Span] = []
         for (start, end), mark in zip(units, marks, strict=True):
-            continues = bool(spans) and spans[-1][1] == start and start not in edges and mark in "ME"
-            if continues or any(first < start < last for first, last in verbs):
+            if spans and (
+                start in insides or (spans[-1][1] == start and start not in edges and mark in "ME")
+            ):
                 start = spans.pop()[0]
             spans.append((start, end))
         return spans
 
+    def _known_words(self, text: str, verb: Span | None) -> dict[Span, str]:
+        patterns = self.language.known_words.items()
+        known = {found.span(): tag for tag, pattern in patterns for found in pattern.finditer(text)}
+        if not verb:
+            return known
+        return {span: tag for span, tag in known.items() if span[1] <= verb[0] or span[0] >= verb[1]} | {
+            verb: "VV"
+        }
 
-def _tag_with(tagger: Tagger, rows: Rows, forced: list[int], tag: str) -> list[str]:
+
+def _tag_with(tagger: Tagger, rows: Rows, settled: dict[int, str]) -> list[str]:
     scores = tagger.scores(rows)
-    if forced:
-        scores[forced, tagger.tags.index(tag)] += CERTAIN
+    for index, tag in settled.items():
+        scores[index, tagger.tags.index(tag)] += CERTAIN
     return tagger.decode(scores)
 
 
@@ -88,18 +97,9 @@ def unit_rows(units: list[str]) -> Rows:
     kinds = [NUMERAL.sub("n", unit) if NUMERAL.match(unit) else shape(unit) for unit in units]
     return [
         [
-            "bias",
-            f"a{a}",
-            f"b{b}",
-            f"c{c}",
-            f"d{d}",
-            f"e{e}",
-            f"ab{a}{b}",
-            f"bc{b}{c}",
-            f"cd{c}{d}",
-            f"de{d}{e}",
+            *("bias", f"a{a}", f"b{b}", f"c{c}", f"d{d}", f"e{e}"),
+            *(f"ab{a}{b}", f"bc{b}{c}", f"cd{c}{d}", f"de{d}{e}", f"bd{b}{d}", f"k{kind}"),
         ]
-        + [f"bd{b}{d}", f"k{kind}"]
         for (a, b, c, d, e), kind in zip(windows(plain, 2), windows(kinds, 1), strict=True)
     ]
 

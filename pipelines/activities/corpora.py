@@ -12,11 +12,11 @@ import orjson
 from pipelines.activities.conversion import Frame, convert
 from pipelines.activities.languages import Language
 from pipelines.activities.phrases import Grammar
-from pipelines.activities.records import SLOTS, Filler
+from pipelines.activities.records import SLOTS, Chunk, Filler
 from pipelines.records import Span
 
 SENTENCES = Path(__file__).with_name("sentences.toml")
-COPIES = 25
+COPIES = 50
 MARKED = re.compile(r"<(\w+) ([^>]*)>|[^<]+")
 #: Rare tags are folded into common ones, since training time grows with the square of their number.
 FOLDED_TAGS = {
@@ -37,9 +37,8 @@ FOLDED_TAGS = {
     for tag in tags.split()
 }
 #: A word with one of these relations joins the chunk of its head, if nothing else stands between them.
-CHUNK_RELATIONS = frozenset(
-    "det det:predet amod compound compound:prt nummod flat flat:name fixed goeswith nmod:poss clf case:suff "
-    "case:pref foreign".split()
+CHUNK_RELATIONS = re.compile(
+    "det.*|amod|compound.*|nummod|flat.*|fixed|goeswith|nmod:poss|clf|case:(suff|pref)|foreign"
 )
 CHUNK_KINDS = {
     **dict.fromkeys(("NN", "NNS", "NNP", "PRP", "CD", "DT", "WP", "NNB", "SFN", "X"), "NP"),
@@ -57,6 +56,10 @@ class Sentence:
     words: list[Span] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     marks: list[str] = field(default_factory=list)
+
+    def has_verb(self, chunk: Chunk) -> bool:
+        tagged = zip(self.words, self.tags, strict=True)
+        return any(tag[0] == "V" and start < chunk.end and chunk.start < end for (start, end), tag in tagged)
 
 
 def read_corpus(data: Path, language: Language, split: str) -> list[Sentence]:
@@ -98,7 +101,9 @@ def chunk_marks(tags: list[str], heads: list[int], relations: list[str]) -> list
         is_noun_run = relations[word] == "nmod" and head == word + 1
         is_possessive = tags[word] == "POS"
         return (
-            chunk_head(head) if relations[word] in CHUNK_RELATIONS or is_noun_run or is_possessive else word
+            chunk_head(head)
+            if CHUNK_RELATIONS.fullmatch(relations[word]) or is_noun_run or is_possessive
+            else word
         )
 
     owners, marks = [chunk_head(word) for word in range(len(tags))], []
@@ -108,8 +113,11 @@ def chunk_marks(tags: list[str], heads: list[int], relations: list[str]) -> list
     return marks
 
 
-def written_sentences(language: Language) -> Iterator[Sentence]:
+def written_sentences(data: Path, language: Language) -> Iterator[Sentence]:
     grammar = Grammar(SENTENCES)
+    # Real chains' names split into odd words, some of which pass for verbs.
+    brands = (data / "registry" / "wordlists" / "brands_tw.tsv").read_text(encoding="utf-8").splitlines()
+    grammar.rules["chain"] = [name for line in brands if (name := line.partition("\t")[0]).isalpha()]
     for rule, is_activity in ((f"{language.code}_activities", True), (f"{language.code}_others", False)):
         for pattern in grammar.rules[rule] * COPIES:
             text, fillers = "", []

@@ -13,11 +13,11 @@ from pipelines.records import Span
 
 #: A longer sentence is cut into pieces of this many characters.
 MAX_SENTENCE = 600
-NOT_ABBREVIATED = (
-    r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Co))(?<!\b(?:Mrs|Inc|Ltd|Jan|Feb|Aug|Sep|Oct|Nov|Dec))(?<!Corp)"
-)
+ABBREVIATIONS = ("[A-Z]", "Mr|Ms|Dr|St|Co", "Mrs|Inc|Ltd|Jan|Feb|Aug|Sep|Oct|Nov|Dec", "Corp|Sept")
+NOT_ABBREVIATED = "".join(rf"(?<!\b(?:{words}))" for words in ABBREVIATIONS)
+SENTENCE_END = rf"[。！？]+[」』]?|(?:{NOT_ABBREVIATED}\.|[!?])[\"”']?(?=\s{{1,9}}[^a-z\s])|$"
 SENTENCE = re.compile(
-    rf"\S[^\n]{{0,{MAX_SENTENCE - 1}}}?(?:[。！？]+[」』]?|(?:{NOT_ABBREVIATED}\.|[!?])[\"”']?(?=\s+[^a-z\s])|$)"
+    rf"\S[^\n]{{0,{MAX_SENTENCE - 1}}}?(?:{SENTENCE_END})"
     rf"|\S[^\n]{{0,{MAX_SENTENCE - 1}}}",
     re.MULTILINE,
 )

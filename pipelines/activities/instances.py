@@ -25,13 +25,14 @@ class Instance(NamedTuple):
 
 
 def instances_of(sentences: Iterable[Sentence], analyser: Analyser) -> Iterator[Instance]:
+    frames_every_verb = analyser.language.frames_every_verb
     for number, sentence in enumerate(sentences):
         chunks = analyser.chunks(sentence.text)
         for index, chunk in enumerate(chunks):
             frame = next(
                 (frame for frame in sentence.frames if chunk.start <= frame.verb[0] < chunk.end), None
             )
-            if not frame and chunk.kind == "VP" and analyser.language.frames_every_verb:
+            if not frame and chunk.kind == "VP" and (frames_every_verb or not sentence.has_verb(chunk)):
                 frame = Frame((chunk.start, chunk.end), [], False)
             if frame:
                 yield Instance(number, *around(chunks, index), frame)

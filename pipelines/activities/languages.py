@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from pipelines.taiwan.date_words import TIME_WORDS
-from pipelines.taiwan.event_words import SHOP_VERBS
+from pipelines.taiwan.cue_words import SHOP_VERBS
+from pipelines.taiwan.date_words import ANY_DATE, TIME_WORDS
 
 HAN = re.compile("[\u3400-\u9fff]")
 LATIN_WORD = re.compile("[A-Za-z]+")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Language:
     code: str
     corpus: str
@@ -20,8 +20,8 @@ class Language:
     #: Whether the corpus gives roles for every verb, so that a verb without any is a true negative.
     frames_every_verb: bool
     time_words: re.Pattern[str]
-    #: Verbs that the corpus is too small to teach.
-    known_verbs: re.Pattern[str] | None
+    #: Words that the corpus is too small to teach, by tag.
+    known_words: dict[str, re.Pattern[str]]
     pronouns: frozenset[str]
     copulas: frozenset[str]
     stative_verbs: frozenset[str]
@@ -46,15 +46,16 @@ ENGLISH = Language(
     frames_every_verb=True,
     time_words=re.compile(
         r"\b(?:(?:19|20)\d\ds?|\d\d?[/:]\d\d?|(?:mon|tues|wednes|thurs|fri|satur|sun|yester|to)day|tomorrow|tonight"
-        r"|jan(?:uary)?|feb(?:ruary)?|march|april|june|july|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?"
-        r"|dec(?:ember)?|(?:minute|hour|day|week|weekend|month|year|decade|morning|afternoon|evening|night|time)s?"
+        r"|jan(?:uary)?|feb(?:ruary)?|march|april|june|july|aug(?:ust)?"
+        r"|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+        r"|(?:minute|hour|day|week|weekend|month|year|decade|morning|afternoon|evening|night|time)s?"
         r"|spring|summer|autumn|winter|ago|now|then|recently|later|earlier|soon|already|again|always|often|still"
         r"|just|once|currently|finally|when|while|after|before|during|since|until)\b"
     ),
-    known_verbs=None,
+    known_words={},
     pronouns=_words(
-        "i you he she it we they me him her us them u this that these those who which what one someone anyone "
-        "everyone something anything everything nothing nobody"
+        "i you he she it we they me him her us them u this that these those who which what one someone "
+        "anyone everyone something anything everything nothing nobody"
     ),
     copulas=_words("be am is are was were been being 's 're 'm seem seems seemed"),
     stative_verbs=_words("have has had having 've possess possesses possessed own owns owned belong belongs"),
@@ -71,7 +72,7 @@ CHINESE = Language(
     has_spaces=False,
     frames_every_verb=False,
     time_words=TIME_WORDS,
-    known_verbs=SHOP_VERBS,
+    known_words={"NN": re.compile(f"{ANY_DATE.pattern}[代底初]?"), "VV": SHOP_VERBS},
     pronouns=_words("我 你 妳 您 他 她 它 牠 其 我們 你們 他們 她們 它們 牠們 這 那 此 自己"),
     copulas=_words("是 為 即 乃 就是 則是 也是 係"),
     stative_verbs=_words("有 擁有 具有 屬於 位於 沒有"),

@@ -25,9 +25,15 @@ from pipelines.learning.chain_training import fit_crfsuite, to_chain
 #: The taggers need no probabilities, and this trains them several times faster than likelihood does.
 TAGGER_FIT = {"algorithm": "pa", "max_iterations": 6}
 #: Likelihood with the paper's Gaussian penalty.
-SLOT_FIT = {"algorithm": "lbfgs", "c2": 0.5, "max_iterations": 50}
+SLOT_FIT = {
+    "algorithm": "l2sgd",
+    "c2": 0.5,
+    "max_iterations": 10,
+    "calibration_samples": 300,
+    "calibration_candidates": 4,
+}
 #: Frames with only these slots are common and alike; one in so many is enough.
-PLAIN_SLOTS, PLAIN_FRAME_STEP = {"agent", "activity", "object"}, 6
+PLAIN_SLOTS, PLAIN_FRAME_STEP = {"agent", "activity", "object"}, 2
 SOFT_MARGIN = 0.03
 KEPT_FEATURES = 4000
 
@@ -43,7 +49,7 @@ def train(data: Path, out: Path) -> dict[str, float]:
 def train_language(data: Path, language: Language) -> tuple[ActivityModel, float]:
     corpus = read_corpus(data, language, "train")
     analyser = fit_analyser(corpus, language)
-    instances = list(instances_of([*corpus, *written_sentences(language)], analyser))
+    instances = list(instances_of([*corpus, *written_sentences(data, language)], analyser))
     dev = list(instances_of(read_corpus(data, language, "dev"), analyser))
     verb_filter, dev_f1 = fit_filter(instances, dev, language)
     return ActivityModel(analyser, verb_filter, fit_crf(instances, language)), dev_f1
@@ -97,7 +103,7 @@ def fit_crf(instances: list[Instance], language: Language) -> ExtendedCrf:
 def fit_filter(
     instances: list[Instance], dev: list[Instance], language: Language
 ) -> tuple[VerbFilter, float]:
-    """Fits, keeps the features with the largest weights, fits again, and sets the threshold on the dev split."""
+    """Fits, keeps the largest weights, fits those again, and sets the threshold on the dev split."""
     agents = Counter(
         entity_key(instance.chunks[subject])
         for instance in instances

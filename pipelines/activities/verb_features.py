@@ -11,6 +11,7 @@ from pipelines.activities.tagger import Rows, windows
 DISTANCES = (1, 2, 3, 4, 6, 9, 14)
 #: Chunks further than this from the verb fill no slot, which keeps a run-on sentence cheap.
 REACH = 24
+CONTENT = frozenset(("NP", "NPt", "ADJ", "ADV", "ADVt", "AUX"))
 FUNCTION_TAGS = frozenset(("DT", "IN", "TO", "CC", "PRP", "DEC", "AS", "MD"))
 
 
@@ -48,6 +49,7 @@ def _route(chunks: list[Chunk], index: int, verb: int) -> str:
 
 def slot_rows(chunks: list[Chunk], verb: int, language: Language) -> Rows:
     predicate, voice = chunks[verb].words[0], _voice(chunks, verb, language)
+    subject = subject_of(chunks, verb)
     symbols, rows, opener = [symbol(chunk) for chunk in chunks], [], "^"
     for index, (chunk, (a, b, c, d, e)) in enumerate(zip(chunks, windows(symbols, 2), strict=True)):
         route, head, first = _route(chunks, index, verb), chunk.words[-1], chunk.words[0]
@@ -56,6 +58,7 @@ def slot_rows(chunks: list[Chunk], verb: int, language: Language) -> Rows:
         nouns = min(sum(sign == "NP" for sign in path[1:-1]), 2)
         following = chunks[index + 1].words[-1] if index + 1 < len(chunks) else "$"
         opener = first if chunk.kind in ("PP", "O") or b == "," else opener
+        stretch = [sign for sign in path[1:-1] if sign not in CONTENT][:3]
         rows.append(
             [
                 *("bias", f"head {head}", f"first {first}", f"end {head[-1]}", f"side head {side}{head}"),
@@ -80,6 +83,16 @@ def slot_rows(chunks: list[Chunk], verb: int, language: Language) -> Rows:
                     f"opener {side}{opener}",
                     f"opener route {route} {opener} {c}",
                     f"route {route} {b} {c} {d}",
+                ),
+                *(
+                    f"verb opener {predicate} {side}{opener}",
+                    f"opener head {opener} {head}",
+                    f"wide {side}{b} {c} {d} {e}",
+                ),
+                *(
+                    f"subject {index == subject} {route} {voice}",
+                    f"stretch {side} {stretch} {c}",
+                    f"first route {first} {route}",
                 ),
                 f"path {side}{path}" if len(path) < 7 else "",
                 f"near verb {side}{path[-3:] if side == '<' else path[:3]} {route} {c}",

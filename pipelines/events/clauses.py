@@ -66,9 +66,9 @@ def read_clauses(text: str, likeness: Likeness) -> list[Clause]:
 def _classes_of_run(words: str, previous: str, following: str, likeness: Likeness) -> list[str]:
     """What to call words that no list explains, given the classes on either side."""
     words = words.strip(PLAIN_CHARACTERS)
-    if len(words) < 2:
-        return []
     is_name = previous == "headline" or (following in NAME_ENDINGS and previous not in POINTERS)
+    if len(words) < 2:
+        return ["named"] if words and is_name and not previous.startswith("own") else []
     likeness_class = likeness.classify(words)
     if previous == "quote" and likeness_class != "own part":
         return ["named"]

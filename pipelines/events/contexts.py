@@ -75,7 +75,8 @@ def _context(owners: Owners, cue: Cue, owner: int) -> Context:
 
 
 def _signed(text: str, start: int, end: int, signs: list[tuple[int, int, str]]) -> str:
-    pieces, position = [], start
+    pieces: list[str] = []
+    position = start
     for first, last, sign in signs:
         if first < end and last > position:
             if first >= position or not pieces:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from pipelines.records import EventKind
-from pipelines.taiwan.event_words import CUE_FAMILIES, NOT_CUES
+from pipelines.taiwan.cue_words import CUE_FAMILIES, NOT_CUES
 
 #: Cues after this many on a page are not read.
 MAX_CUES = 500

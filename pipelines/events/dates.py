@@ -30,12 +30,6 @@ TENSE_PULL = {"ahead": (6.0, 1.0), "behind": (1.0, 30.0), "none": (1.0, 2.5)}
 FIRST_SHORT_REPUBLIC_YEAR = 45
 
 FORMS = {name: re.compile(pattern) for name, pattern in words.DATE_FORMS.items()}
-ANY_FORM = re.compile(
-    rf"(?=[{words.DATE_STARTS}])(?<![\d/／.:：$十])(?:%s)"
-    % "|".join(
-        f"(?P<{name}>{re.sub(r'[?]P<[a-z_]+>', '?:', form)})" for name, form in words.DATE_FORMS.items()
-    )
-)
 
 
 class DateMention(NamedTuple):
@@ -59,7 +53,7 @@ class Reference(NamedTuple):
 def find_dates(
     text: str, published: date | None, begin: int = 0, end: int = sys.maxsize
 ) -> Iterator[DateMention]:
-    for found in ANY_FORM.finditer(text, begin, end):
+    for found in words.ANY_DATE.finditer(text, begin, end):
         form, start = found.lastgroup or "", found.start()
         if words.OTHER_CALENDAR.search(text, max(0, start - 4), start):
             continue

@@ -10,7 +10,7 @@ from pipelines.events.classifier import any_of
 from pipelines.events.contexts import Context
 from pipelines.events.dates import DateMention, find_dates, precision_of
 from pipelines.events.owners import Owners, sentence_around
-from pipelines.records import Event, Span
+from pipelines.records import Event, EventKind, Span
 from pipelines.taiwan import event_words as words
 from pipelines.taiwan.date_words import AHEAD
 
@@ -18,12 +18,12 @@ from pipelines.taiwan.date_words import AHEAD
 Evidence = list[tuple[float, Context]]
 
 #: Details come from the likeliest few cues, and from none that is less likely than this.
-MOST_CUES, CREDIBLE = 4, 0.05
-AHEAD_REACH = 16
+MOST_CUES, CREDIBLE = 8, 0.02
+AHEAD_REACH = VISIT_REACH = 16
 
 
 class CueSentence:
-    """A cue in its sentence. Its activity costs far more than all else here, so it is read only when needed."""
+    """A cue in its sentence. Its activity costs far more than all else, so it is read only when needed."""
 
     def __init__(self, owners: Owners, context: Context, models: Path | None) -> None:
         self.owners, self.context, self.models = owners, context, models
@@ -33,7 +33,7 @@ class CueSentence:
     @cached_property
     def fillers(self) -> list[Filler]:
         model, verb = load_activity_model(self.models, CHINESE), self.cue.start - self.start
-        chunks = model.analyser.chunks(self.text[self.start : self.end], [(verb, self.cue.end - self.start)])
+        chunks = model.analyser.chunks(self.text[self.start : self.end], (verb, self.cue.end - self.start))
         return model.fillers(chunks, next(index for index, chunk in enumerate(chunks) if chunk.end > verb))
 
     def slot(self, slot: Slot) -> list[Span]:
@@ -43,7 +43,7 @@ class CueSentence:
         return any(first < end and start < last for first, last in self.slot(slot))
 
     def date(self) -> DateMention | None:
-        """The date beside the cue. Where there are several, or only distant ones, the activity's time decides."""
+        """The date beside the cue. Among several, or distant ones, the activity's time decides."""
         beside = [found for found in self.context.dates if self._could_date_cue(found)]
         if len({found.iso for found in beside}) == 1:
             return beside[0]
@@ -54,6 +54,15 @@ class CueSentence:
         ]
         timed = (found for found in dates if self.fills("time", found.start, found.end))
         return next(timed, beside[0] if beside else None)
+
+    def visit(self) -> DateMention | None:
+        """試營運第一天 and its like happened in the month of the visit, which reviews often state."""
+        label = words.FIRST_DAYS.match(self.text, self.cue.end) and words.VISIT_LABEL.search(self.text)
+        if not label or self.cue.kind != "opened":
+            return None
+        stated = find_dates(self.text, self.owners.page.published, label.end(), label.end() + VISIT_REACH)
+        found = next((found for found in stated if found.start == label.end()), None)
+        return found._replace(iso=found.iso[:7], is_explicit=False) if found and found.iso else None
 
     def _could_date_cue(self, found: DateMention) -> bool:
         return found.iso is not None and not words.OTHER_DOINGS.search(self.text, found.end, self.cue.start)
@@ -80,9 +89,9 @@ class CueSentence:
             )
             return pairs[nearest].address.text
         for marker in self.owners.within(self.start, self.cue.start):
-            if marker.is_address and marker.pair != self.context.owner:
-                if self.fills("location", marker.start, marker.end):
-                    return pairs[marker.pair].address.text
+            is_other_address = marker.is_address and marker.pair != self.context.owner
+            if is_other_address and self.fills("location", marker.start, marker.end):
+                return pairs[marker.pair].address.text
         return None
 
     def is_planned(self, when: DateMention | None) -> bool:
@@ -94,20 +103,21 @@ class CueSentence:
         return is_ahead is not None or (self.cue.family == "last day" and fewest < 0)
 
 
-def describe(owners: Owners, evidence: Evidence, models: Path | None) -> Event:
-    ranked = sorted(evidence, key=lambda weighed: -weighed[0])[:MOST_CUES]
-    least = min(CREDIBLE, ranked[0][0])
-    sentences = [CueSentence(owners, context, models) for chance, context in ranked if chance >= least]
-    dated = [(found, sentence) for sentence in sentences if (found := sentence.date())]
-    when, shown = (
-        max(dated, key=lambda d: (d[0].is_explicit, len(d[0].iso or ""))) if dated else (None, sentences[0])
-    )
-    kind, iso = shown.cue.kind, when.iso if when else None
+def describe(
+    owners: Owners, evidence: dict[EventKind, Evidence], kind: EventKind, models: Path | None
+) -> Event:
+    sentences = _credible_sentences(owners, evidence[kind], models)
+    dated = _dated(sentences)
+    if not dated and kind == "moved":  # The day on which the new door opened.
+        openings = [weighed for weighed in evidence.get("opened", ()) if weighed[0] >= CREDIBLE]
+        dated = _dated(_credible_sentences(owners, openings, models)) if openings else None
+    when, shown = dated or (None, sentences[0])
+    iso = when.iso if when else None
     causes = (sentence.cause() for sentence in sentences if kind == "closed")
     former_addresses = (sentence.former_address() for sentence in sentences if kind == "moved")
     return Event(
         kind,
-        round(any_of(chance for chance, _ in evidence), 3),
+        round(any_of(chance for chance, _ in evidence[kind]), 3),
         shown.text[shown.start : shown.end].strip(),
         iso,
         precision_of(iso) if iso else None,
@@ -115,3 +125,15 @@ def describe(owners: Owners, evidence: Evidence, models: Path | None) -> Event:
         next(filter(None, former_addresses), None),
         next(filter(None, causes), None),
     )
+
+
+def _credible_sentences(owners: Owners, evidence: Evidence, models: Path | None) -> list[CueSentence]:
+    ranked = sorted(evidence, key=lambda weighed: -weighed[0])[:MOST_CUES]
+    least = min(CREDIBLE, ranked[0][0])
+    return [CueSentence(owners, context, models) for chance, context in ranked if chance >= least]
+
+
+def _dated(sentences: list[CueSentence]) -> tuple[DateMention, CueSentence] | None:
+    """The most definite date that any of the sentences gives; of equals, the likeliest cue's."""
+    dated = [(found, sentence) for sentence in sentences if (found := sentence.date() or sentence.visit())]
+    return max(dated, key=lambda pair: (pair[0].is_explicit, len(pair[0].iso or "")), default=None)

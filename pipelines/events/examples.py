@@ -1,12 +1,11 @@
 """Labelled pages for training and measuring: model-labelled real ones, and written ones."""
 
-import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import orjson
 
@@ -45,14 +44,15 @@ class Example:
     places: list[PlaceLabel]
     #: Examples of one group stay together in cross-validation.
     group: str
-    #: The measure for which the page's labels are set aside: "closings" (never trained on) or "dates".
+    #: The measure for which the page's labels are set aside: "closings" are never trained on, and
+    #: "dates" teach the classifier but played no part in the rules for dates.
     held_out: str | None = None
     #: Set where the page was labelled for one kind of event alone.
     only: EventKind | None = None
 
 
 def labelled_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:
-    labels: dict[str, list[dict[str, object]]] = {}
+    labels: dict[str, list[dict[str, Any]]] = {}
     for line in LABELS.read_bytes().splitlines():
         label = orjson.loads(line)
         labels.setdefault(label["url"], []).append(label)
@@ -79,7 +79,7 @@ def written_examples(finder: AddressFinder) -> Iterator[Example]:
 
 def _written_page(grammar: Grammar, sentence: str, name: str, address: str) -> Page:
     """The sentence among stock lines, laid out in varied ways so that its position says nothing."""
-    chance: random.Random = grammar.random
+    chance = grammar.random
     title = grammar.expand(f"{name}|{{city}}美食 {name}|[食記] {{city}} {name}|{{city}}散步筆記|")
     lines = [grammar.expand("{filler}(。|)") for _ in range(chance.choice((0, 1, 3, 10, 40, 90)))]
     lines.insert(chance.choice((0, len(lines))), grammar.expand(f"(店名：|){name}\n地址：{address}"))

@@ -35,7 +35,8 @@ RULES_OUT: dict[EventKind, frozenset[str]] = {
         ("<0 rumour", "<0 doubt", "<0 question", ">0 question", ">0 rumour", ">0 mistaken", "<2 denial"),
         ("also closed denial", "<0 temporary", ">0 temporary", ">first duration", "<0 moving", ">2 moving"),
         ("subject another place 0", "subject no place 0", "describes another place", "branch before False"),
-        ("describes none", "time of day", "<2 condition", ">first many"),
+        ("describes none", "time of day", "<2 condition", ">first many", ">first since", "negated"),
+        ("subject another place 1", "<first offer"),
     ),
 }
 PAGE_DOUBTS = ("denial", "continuing", "mistaken", "temporary")
@@ -93,6 +94,7 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
     features = [
         *("bias", _age(context), f"={word}", f"{left[-1:]}={word}", f"={word}={right[:1]}"),
         *(f"{left[-1:]}<", f"{left[-2:]}<", f"|{right[:1]}", f"|{right[:2]}"),
+        *["negated"] * ("not" in before[0][:2]),
         *_side_features("<", before),
         *_side_features(">", after),
         *_topic_features(before, after, words.LEADS_TO_TOPIC[context.cue.kind].match(right) is not None),

@@ -18,7 +18,7 @@ from pipelines.events.contexts import read_contexts
 from pipelines.events.examples import Example, labelled_examples, written_examples
 from pipelines.events.features import cue_features
 from pipelines.records import EventKind
-from pipelines.taiwan.event_words import CUE_FAMILIES
+from pipelines.taiwan.cue_words import CUE_FAMILIES
 
 Vector = NDArray[np.float64]
 
@@ -30,7 +30,7 @@ PENALTY = 1.0
 FAMILY_SCALE = 0.5
 WRITTEN_WEIGHT = 0.2
 #: The cross-validated precision that each threshold must give. A false closing removes a live shop.
-WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.95, "moved": 0.8}
+WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.97, "moved": 0.8}
 
 
 class Bag(NamedTuple):
@@ -48,7 +48,8 @@ def train(data: Path, out: Path) -> dict[str, float]:
     real = [example for example in labelled_examples(data, finder) if example.held_out != "closings"]
     bags = bags_of(real, 1.0) + bags_of(written_examples(finder), WRITTEN_WEIGHT)
     chances = cross_validate(bags)
-    thresholds, figures = {}, {}
+    thresholds: dict[EventKind, float] = {}
+    figures: dict[str, float] = {}
     for kind in get_args(EventKind):
         # Real closings are too few to set a threshold alone.
         chosen = [
@@ -138,7 +139,7 @@ def _noisy_or_regression(rows: csr_array, bags: list[Bag]) -> Vector:
 
 
 def _threshold(bags: list[Bag], chances: Vector, kind: EventKind) -> tuple[float, float, float]:
-    """The lowest threshold, from one half up, that gives the wanted precision; with its precision and recall."""
+    """The lowest threshold from one half up that is precise enough, with its precision and recall."""
     importance = np.array([bag.weight for bag in bags])
     events = importance * [bag.is_event for bag in bags]
     for threshold in np.arange(50, 96, 5) / 100:

@@ -53,9 +53,14 @@ DATE_FORMS = {
     "duration": rf"(?P<near>不到|未滿|將近|快要?|近)?(?<![第每]){_SPAN}(?![份級輕])",
 }
 #: The characters with which a date can start, to skip the rest quickly.
-DATE_STARTS = r"\d一二兩三四五六七八九十元民前去今本明後上下這年月昨即好半幾數多近不未將快"
+_STARTS = r"\d一二兩三四五六七八九十元民前去今本明後上下這年月昨即好半幾數多近不未將快"
+_GROUP_NAME = re.compile(r"\?P<\w+>")
+_GROUPS = [f"(?P<{name}>{_GROUP_NAME.sub('?:', form)})" for name, form in DATE_FORMS.items()]
+#: Matches any form, as a group of that form's name.
+ANY_DATE = re.compile(rf"(?=[{_STARTS}])(?<![\d/／.:：$十])(?:{'|'.join(_GROUPS)})")
 #: Any word for a time, dated or not.
 TIME_WORDS = re.compile(
-    r"[\d一二三四五六七八九十][年月日號歲]|\d/\d|[今昨明去前][天日年]|[上下本這]個?[週周月]|[年月][初底]|星期|世紀|年代|時期"
-    "|期間|後來|之後|其後|隨後|最後|最近|目前|現在|當時|同時|日前|近日|終於|再度|首次|[上下]午|[早晚]上|^[時後前]$"
+    r"[\d一二三四五六七八九十][年月日號歲]|\d/\d|[今昨明去前][天日年]|[上下本這]個?[週周月]|[年月][初底]"
+    "|星期|世紀|年代|時期|期間|後來|之後|其後|隨後|最後|最近|目前|現在"
+    "|當時|同時|日前|近日|終於|再度|首次|[上下]午|[早晚]上|^[時後前]$"
 )

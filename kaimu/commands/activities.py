@@ -1,0 +1,35 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def activities(
+    files: Annotated[
+        list[Path], typer.Argument(exists=True, dir_okay=False, metavar="FILE...", help="Text, HTML or WARC.")
+    ],
+    entity: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Keep activities whose agent holds NAME. Repeatable."),
+    ] = None,
+    models: Annotated[Path | None, typer.Option(help="A folder written by `kaimu train`.")] = None,
+) -> None:
+    """Find who did what and when, in English or Traditional Chinese. Prints JSON Lines."""
+    import orjson
+
+    from pipelines.activities.documents import activity_line, read_documents
+    from pipelines.activities.extractor import extract_activities
+    from workers.settings import load_settings
+
+    folder = load_settings(models=models).models
+    for url, text in read_documents(
+        files, lambda url, why: typer.echo(f"kaimu: skipped {url}: {why}", err=True)
+    ):
+        for activity in extract_activities(text, entity or (), folder):
+            sys.stdout.buffer.write(
+                orjson.dumps(activity_line(url, activity), option=orjson.OPT_APPEND_NEWLINE)
+            )
