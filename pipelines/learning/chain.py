@@ -22,7 +22,7 @@ class Chain:
     transitions: Scores  # tag before, tag after
 
     def scores(self, features: Integers) -> Scores:
-        return _sum_weights(self.weights, features)
+        return sum_weights(self.weights, features)
 
     def best_tags(self, scores: Scores, bounds: Integers) -> Integers:
         return _viterbi(scores, self.transitions, bounds)
@@ -38,7 +38,7 @@ class Chain:
         `exp(transitions[y[k-1], y[k]]) * potentials[k, y[k]]` for each later `k`, times `backward[j, y[j]]`.
         """
         potentials = np.exp(scores - scores[:, :1], dtype=np.float64)
-        forward, backward = _forward_backward(potentials, np.exp(self.transitions, dtype=np.float64), bounds)
+        forward, backward = forward_backward(potentials, np.exp(self.transitions, dtype=np.float64), bounds)
         return forward, backward, potentials
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
@@ -62,7 +62,7 @@ def bounds_of(lengths: list[int]) -> Integers:
 
 
 @njit(cache=True)
-def _sum_weights(weights: Scores, features: Integers) -> Scores:
+def sum_weights(weights: Scores, features: Integers) -> Scores:
     scores = np.zeros((len(features), weights.shape[1]), np.float32)
     for item in range(len(features)):
         for tag in range(weights.shape[1]):
@@ -96,7 +96,7 @@ def _viterbi(scores: Scores, transitions: Scores, bounds: Integers) -> Integers:
 
 
 @njit(cache=True)
-def _forward_backward(
+def forward_backward(
     potentials: Probabilities, steps: Probabilities, bounds: Integers
 ) -> tuple[Probabilities, Probabilities]:
     """Rescales `potentials` in place, so that each forward message sums to one."""

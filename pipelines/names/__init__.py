@@ -1,0 +1,1 @@
+"""Tags the names of places."""

@@ -1,0 +1,94 @@
+"""Folds and classifies code points, a whole text at a time."""
+
+import re
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes = NDArray[np.uint16]
+
+
+class Kind(IntEnum):
+    """Kinds below SPACE are letters: they are what is left of a name once it is folded."""
+
+    HAN = 0
+    KANA = 1
+    LATIN = 2
+    DIGIT = 3
+    SPACE = 4
+    LINE_END = 5
+    OPENING = 6
+    CLOSING = 7
+    STOP = 8
+    SYMBOL = 9
+
+
+def _fold_table() -> Codes:
+    table = np.arange(2**16, dtype=np.uint16)
+    table[0xFF01:0xFF5F] -= 0xFF01 - ord("!")
+    table[(table >= ord("A")) & (table <= ord("Z"))] += ord("a") - ord("A")
+    table[ord("臺")] = ord("台")
+    return table
+
+
+def _kind_table() -> NDArray[np.uint8]:
+    table = np.full(2**16, Kind.SYMBOL, np.uint8)
+    ranges = {
+        Kind.HAN: ["\u3400\u9fff", "\uf900\ufaff", "々〇"],
+        Kind.KANA: ["ぁゖ", "ァヺ", "ーー", "ㄅㄩ", "가힣"],
+        Kind.LATIN: ["az", "ÀÖ", "Øö", "øɏ", "\u1e00\u1eff"],
+        Kind.DIGIT: ["09"],
+    }
+    for kind, pairs in ranges.items():
+        for first, last in pairs:
+            table[ord(first) : ord(last) + 1] = kind
+    members = {
+        Kind.SPACE: " ",
+        Kind.LINE_END: "\n\t",
+        Kind.OPENING: '([<{「『【《〈〔〖“"',
+        Kind.CLOSING: ")]>}」』】》〉〕〗”",
+        Kind.STOP: ",。!?;、",
+    }
+    for kind, characters in members.items():
+        table[list(map(ord, characters))] = kind
+    return table
+
+
+FOLDED, KINDS = _fold_table(), _kind_table()
+
+
+def code_points(text: str) -> NDArray[Any]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def fold(points: NDArray[Any]) -> Codes:
+    """Lower case and half width. All code points past the first plane, mostly emoji, become one."""
+    return FOLDED.take(points, mode="clip")
+
+
+def as_text(codes: Codes) -> str:
+    return codes.tobytes().decode("utf-16-le")
+
+
+def letters_of(text: str) -> str:
+    """The form in which two spellings of a name are compared."""
+    codes = fold(code_points(text))
+    return as_text(codes[KINDS[codes] < Kind.SPACE])
+
+
+BRACKETS = dict(zip("([{「『【《〈〔（［“", ")]}」』】》〉〕）］”", strict=True))
+NAME_CORE = re.compile(r"[#＃]?\w(?:.*\w)?[!！+'’°%]?")
+
+
+def tidy_name(written: str) -> str:
+    """Drop line wraps and the ornaments around a name, and close a branch's bracket."""
+    core = NAME_CORE.search(written.replace("\n", "").replace("\t", " ").strip("_"))
+    name = core[0] if core else written
+    for opening, closing in BRACKETS.items():
+        if closing in name.partition(opening)[0]:
+            name = name.replace(closing, " ", 1)
+        if name.count(opening) > sum(map(name.count, BRACKETS.values())):
+            name += closing
+    return " ".join(name.split())

@@ -1,0 +1,40 @@
+"""What is known of each run of one to three tokens, as bit fields in a hashed table."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from pipelines.learning.chain import Integers
+
+Lexicon = NDArray[np.uint16]
+LEXICON_SIZE = 2**22
+LONGEST_GRAM = 3
+
+# The lowest bit of each field. The first four are the paper's lists, counted from labelled text.
+BEFORE_NAME, STARTS_NAME, ENDS_NAME, AFTER_NAME = range(4)
+STARTS_LISTED = 4  # 2 bits: how regularly it starts a name in the name list
+ENDS_LISTED = 6  # 2 bits: how regularly it ends one
+NAME_LIKE = 8  # 3 bits: how much commoner it is in the name list than in prose
+IN_PROSE = 11  # 2 bits: how common it is in prose
+FOOD, REGION, BRANCH = 13, 14, 15
+
+
+@njit(cache=True, inline="always")
+def mix(state: Any, value: Any) -> Any:
+    """Add a number to a 64-bit hash."""
+    mixed = (state ^ value) * 0x2545F4914F6CDD1D
+    return mixed ^ (mixed >> 31)
+
+
+@njit(cache=True)
+def gram_slots(words: Integers) -> Integers:
+    """Row `n - 1` holds the table slot of the n-gram that starts at each token."""
+    slots = np.zeros((LONGEST_GRAM, len(words)), np.int32)
+    for start in range(len(words) - LONGEST_GRAM + 1):
+        state = 0x51ED270B
+        for extra in range(LONGEST_GRAM):
+            state = mix(state, words[start + extra])
+            slots[extra, start] = state & (LEXICON_SIZE - 1)
+    return slots

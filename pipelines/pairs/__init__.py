@@ -1,0 +1,1 @@
+"""Gives each address on a page its name, and a confidence."""

@@ -1,0 +1,132 @@
+"""Adapts trained models to a user's pages, from their name list and their reviewers' decisions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelines.addresses.finder import AddressFinder
+from pipelines.addresses.records import Address
+from pipelines.errors import KaimuError
+from pipelines.learning.trees import Trees
+from pipelines.learning.trees_training import Rows, boost_further
+from pipelines.names.characters import letters_of
+from pipelines.names.fitting import MarkedPage, adapt_tagger, find_names
+from pipelines.names.seeds import SHORTEST_LONG_SEED, Dictionary
+from pipelines.pairs.candidates import AddressedPage, sheet_of, stretches_to_tag, where_names_stand
+from pipelines.pairs.examples import touches
+from pipelines.pairs.shortlist import Shortlist
+from pipelines.pairs.stage import Pairer, tabulate
+from pipelines.pairs.table import PairTable
+from pipelines.records import Page
+
+MOST_PAGES = 20_000
+#: Rows with no label keep the model's own answer, so that it forgets nothing.
+UNLABELLED_WEIGHT = 0.1
+
+
+class Known(NamedTuple):
+    """A name that the user vouches for or, on one page, rejects."""
+
+    name: str
+    address: Address | None = None
+    right: bool = True
+    url: str | None = None
+
+
+class Adapted(NamedTuple):
+    pairer: Pairer
+    pages: int
+    names_found: int
+    pairs_found: int
+
+
+class _Knowledge:
+    def __init__(self, known: Iterable[Known]) -> None:
+        self._by_door: dict[str, list[Known]] = defaultdict(list)
+        seeds = set()
+        for entry in known:
+            if entry.address:
+                self._by_door[entry.address.street_door].append(entry)
+            # A short name counts only beside its address: alone it may be a person or a dish.
+            if entry.right and len(entry.name) >= SHORTEST_LONG_SEED:
+                seeds.add(entry.name)
+        self._dictionary = Dictionary(sorted(seeds))
+
+    def at(self, page: Page, address: Address) -> Iterator[Known]:
+        for entry in self._by_door.get(address.street_door, ()):
+            if entry.url in (None, page.url) and entry.address and entry.address.may_be_same_door(address):
+                yield entry
+
+    def names_on(self, item: AddressedPage) -> set[str]:
+        beside = (entry for group in item.groups for entry in self.at(item.page, group.fullest.address))
+        return self._dictionary.seeds_in(item.page.text) | {entry.name for entry in beside if entry.right}
+
+
+def adapt(pairer: Pairer, pages: Iterable[Page], known: Iterable[Known], finder: AddressFinder) -> Adapted:
+    knowledge, batch = _Knowledge(known), []
+    for page in pages:
+        if groups := finder.find_grouped(page.text):
+            batch.append(AddressedPage(page, groups))
+        if len(batch) > MOST_PAGES:
+            raise KaimuError(f"more than {MOST_PAGES:,} pages with an address; adapt to a sample of them")
+    if not batch:
+        raise KaimuError("none of the pages has a Taiwanese address, so there is nothing to learn from")
+    marked = list(_marked(pairer, batch, knowledge))
+    tagger = adapt_tagger(pairer.tagger, marked) if marked else pairer.tagger
+    # The trees learn from the former tagger's output, which has not seen these names.
+    table = tabulate(pairer.tagger, batch)
+    verdicts = _verdicts(table, knowledge)
+    labelled = int(np.count_nonzero(~np.isnan(verdicts)))
+    if not marked and not labelled:
+        raise KaimuError("none of the names is on any of the pages, so there is nothing to learn from")
+    shortlist = Shortlist(table, pairer.ranker.probabilities(table.features))
+    ranker = _taught(pairer.ranker, table.features, verdicts)
+    verifier = _taught(pairer.verifier, shortlist.features, verdicts[[o.row for o in shortlist.options]])
+    return Adapted(Pairer(tagger, ranker, verifier), len(batch), len(marked), labelled)
+
+
+def _marked(pairer: Pairer, batch: Sequence[AddressedPage], knowledge: _Knowledge) -> Iterator[MarkedPage]:
+    """No list has every name, so the tagger's own stand wherever the list does not correct them."""
+    for item in batch:
+        addresses = item.address_spans()
+        listed = [
+            s for s in find_names(item.page.text, knowledge.names_on(item)) if not touches(s, addresses)
+        ]
+        if listed:
+            sheet = sheet_of([item])
+            tagged = pairer.tagger.best_names(sheet, stretches_to_tag(sheet, [item])) - sheet.offsets[0]
+            own = [(start, end) for start, end in tagged.tolist() if not touches((start, end), listed)]
+            yield MarkedPage(item.page, addresses, where_names_stand(item) + listed, listed + own)
+
+
+def _verdicts(table: PairTable, knowledge: _Knowledge) -> NDArray[np.float64]:
+    """For each row 1, 0 or NaN. A right name on the page makes the unrelated ones for its door wrong."""
+    stated = []
+    for page, groups in table.batch:
+        letters = letters_of(page.text)
+        for group in groups:
+            known = {
+                letters_of(entry.name): entry.right for entry in knowledge.at(page, group.fullest.address)
+            }
+            stated.append({key: right for key, right in known.items() if key in letters})
+    verdicts, keys = np.full(len(table.features), np.nan), table.candidates.keys
+    for row, door in enumerate(table.statements.doors[table.statement_rows].tolist()):
+        key, right = keys[table.candidate_rows[row]], [name for name, sure in stated[door].items() if sure]
+        if key in stated[door]:
+            verdicts[row] = stated[door][key]
+        elif right and not any(
+            key in name or name in key or key.isascii() != name.isascii() for name in right
+        ):
+            verdicts[row] = 0
+    return verdicts
+
+
+def _taught(trees: Trees, features: NDArray[np.float32], verdicts: NDArray[np.float64]) -> Trees:
+    unlabelled = np.isnan(verdicts)
+    if unlabelled.all():
+        return trees
+    targets = np.where(unlabelled, trees.probabilities(features), verdicts)
+    return boost_further(trees, Rows(features, targets, np.where(unlabelled, UNLABELLED_WEIGHT, 1)))

@@ -1,0 +1,1 @@
+"""Composes training pages in the layouts that the labelled corpus is short of."""

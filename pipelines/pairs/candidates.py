@@ -1,0 +1,146 @@
+"""Gathers each page's possible names, and everywhere that each one stands."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pipelines.addresses.grouping import AddressGroup
+from pipelines.learning.chain import Integers
+from pipelines.names.characters import Kind, as_text
+from pipelines.names.sheet import Sheet, Zone
+from pipelines.names.tagger import NameSpans, Stretches
+from pipelines.records import Page, Span
+
+BEFORE_ADDRESS, AFTER_ADDRESS = 130, 45
+OPENING_HEADINGS = 4
+LONGEST_SET_OUT = 40
+MOST_OCCURRENCES = 60
+LAST_PHRASE = re.compile(r"(?:[^\w ]|^)[ \d]*+([^\W\d](?:[\w ]*\w)?)\W{0,4}$")
+
+
+class AddressedPage(NamedTuple):
+    page: Page
+    groups: list[AddressGroup]
+
+    def address_spans(self) -> list[Span]:
+        return [(match.start, match.end) for group in self.groups for match in group.statements]
+
+
+class Letters:
+    """The sheet without spaces and punctuation, in which differently typed copies of a name match."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.offsets = np.flatnonzero(sheet.kinds < Kind.SPACE).astype(np.int32)
+        self.codes = sheet.codes[self.offsets]
+        self.text = as_text(self.codes)
+
+    def at(self, offsets: Integers | list[int]) -> Integers:
+        """The first letter at or after each offset of the sheet."""
+        return self.offsets.searchsorted(np.asarray(offsets, np.int32)).astype(np.int32)
+
+
+class Candidates(NamedTuple):
+    """Candidates in page order, and their occurrences in order of candidate, then of offset."""
+
+    keys: list[str]
+    pages: Integers
+    #: Where each is best written, as a row of sheet offsets.
+    written: Integers
+    owners: Integers
+    first_letters: Integers
+    end_letters: Integers
+
+
+def sheet_of(batch: Sequence[AddressedPage]) -> Sheet:
+    return Sheet([item.page for item in batch], [item.address_spans() for item in batch])
+
+
+def stretches_to_tag(sheet: Sheet, batch: Sequence[AddressedPage]) -> Stretches:
+    return Stretches.covering(sheet, sheet.token_spans([where_names_stand(item) for item in batch]))
+
+
+def where_names_stand(item: AddressedPage) -> list[Span]:
+    """A page's name for an address is nearly always beside it, or in a title, heading or name field."""
+    page, size = item.page, len(item.page.text)
+    spans = [(0, len(page.title)), *(heading[:2] for heading in page.headings[:OPENING_HEADINGS])]
+    spans += _set_out(item)
+    spans = [(start, min(end, start + BEFORE_ADDRESS)) for start, end in spans]
+    for start, end in item.address_spans():
+        spans.append((max(start - BEFORE_ADDRESS, 0), min(end + AFTER_ADDRESS, size)))
+    return spans
+
+
+def _set_out(item: AddressedPage) -> Iterator[Span]:
+    """Name fields, JSON-LD names, and the last heading above each address."""
+    page = item.page
+    yield from (field.value for field in page.fields if field.kind == "name")
+    yield from ((start, page.text.index("\t", start)) for (start, _), _ in page.json_ld)
+    heading = len(page.headings) - 1
+    for start, _ in sorted(item.address_spans(), reverse=True) if page.headings else ():
+        while heading >= 0 and page.headings[heading][0] > start:
+            heading -= 1
+        if heading >= 0:
+            yield page.headings[heading][:2]
+
+
+def _leading_in(item: AddressedPage) -> Iterator[Span]:
+    """The phrase before each address or, where the address is one of a run of fields, before that run."""
+    text, fields = item.page.text, item.page.fields
+    label_starts = [field.start for field in fields]
+    for start, _ in item.address_spans():
+        at = bisect_left(label_starts, start) - 1
+        while at >= 0 and fields[at].kind != "name" and start - fields[at].value[1] <= 1:
+            start, at = fields[at].start, at - 1
+            if phrase := LAST_PHRASE.search(text, max(start - LONGEST_SET_OUT, 0), start):
+                yield phrase.span(1)
+            if start - label_starts[at] > LONGEST_SET_OUT:
+                break
+        else:
+            if phrase := LAST_PHRASE.search(text, max(start - LONGEST_SET_OUT, 0), start):
+                yield phrase.span(1)
+
+
+def gather(sheet: Sheet, letters: Letters, batch: Sequence[AddressedPage], tagged: NameSpans) -> Candidates:
+    spans = _proposals(sheet, batch, tagged)
+    pages = np.searchsorted(sheet.offsets, spans[:, 0], "right") - 1
+    page_letters = letters.at([*sheet.offsets, len(sheet.text)]).tolist()
+    chosen: dict[tuple[int, str], int] = {}
+    for row, (page, (first, end)) in enumerate(zip(pages.tolist(), letters.at(spans).tolist(), strict=True)):
+        if first < end:
+            chosen.setdefault((page, letters.text[first:end]), row)
+    ordered = sorted(chosen, key=lambda candidate: candidate[0])
+    owners, firsts, find = [], [], letters.text.find
+    for owner, (page, key) in enumerate(ordered):
+        at, limit = page_letters[page] - len(key), page_letters[page + 1]
+        for _ in range(MOST_OCCURRENCES):
+            if (at := find(key, at + len(key), limit)) < 0:
+                break
+            owners.append(owner)
+            firsts.append(at)
+    rows, keys = [chosen[candidate] for candidate in ordered], [key for _, key in ordered]
+    owned, first_letters = np.array(owners, np.int32), np.array(firsts, np.int32)
+    end_letters = first_letters + np.array(list(map(len, keys)), np.int32)[owned]
+    return Candidates(keys, pages[rows].astype(np.int32), spans[rows], owned, first_letters, end_letters)
+
+
+def _proposals(sheet: Sheet, batch: Sequence[AddressedPage], tagged: NameSpans) -> Integers:
+    """The tagger's spans, likeliest first, then what the layout offers whether or not the tagger saw it."""
+    offered = [
+        (offset + start, offset + end)
+        for item, offset in zip(batch, sheet.offsets, strict=True)
+        for start, end in (*_set_out(item), *_leading_in(item))
+        if end - start <= LONGEST_SET_OUT
+    ]
+    likeliest = np.argsort(-tagged.chances, kind="stable")
+    spans = np.concatenate(
+        [
+            np.stack([tagged.starts, tagged.ends], axis=1)[likeliest],
+            np.array(offered, np.int32).reshape(-1, 2),
+        ]
+    )
+    addresses = sheet.tokens.starts[:-1][sheet.tokens.zones == Zone.ADDRESS]
+    holds_address = addresses.searchsorted(spans[:, 0]) < addresses.searchsorted(spans[:, 1])
+    return spans[~holds_address]

@@ -1,0 +1,167 @@
+"""Describes each occurrence of a candidate name, and each candidate by all of its occurrences."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelines.learning.chain import Integers
+from pipelines.names.characters import Kind
+from pipelines.names.lexicon import (
+    BRANCH,
+    ENDS_LISTED,
+    FOOD,
+    IN_PROSE,
+    NAME_LIKE,
+    REGION,
+    Lexicon,
+    gram_slots,
+)
+from pipelines.names.sheet import Sheet, Zone
+from pipelines.names.tagger import NameSpans
+from pipelines.pairs.candidates import AddressedPage, Candidates, Letters
+from pipelines.taiwan.address_roles import BRANCH_ENDINGS
+
+Columns = dict[str, NDArray[Any]]
+
+
+class Occurrences:
+    def __init__(self, sheet: Sheet, letters: Letters, candidates: Candidates, tagged: NameSpans) -> None:
+        first, end = candidates.first_letters, candidates.end_letters
+        self.owners = candidates.owners
+        self.starts, self.ends = letters.offsets[first], letters.offsets[end - 1] + 1
+        self.line_ends = np.flatnonzero(sheet.kinds == Kind.LINE_END)
+        line = self.line_ends.searchsorted(self.starts)
+        line_first, line_end = letters.at(self.line_ends[line - 1]), letters.at(self.line_ends[line])
+        self.columns: Columns = {
+            "zone": sheet.zones[self.starts],
+            "letters_before": first - line_first,
+            "letters_after": line_end - end,
+            "kind_before": sheet.kinds[self.starts - 1],
+            "kind_after": sheet.kinds[self.ends],
+            **_tagger_support(letters, first, end, tagged),
+        }
+
+
+def _tagger_support(letters: Letters, first: Integers, end: Integers, tagged: NameSpans) -> Columns:
+    """The chance of a name exactly here, starting here, ending here, and running on past either edge."""
+    tagged_first, tagged_end = letters.at(tagged.starts), letters.at(tagged.ends)
+    size = np.int64(len(letters.codes) + 1)
+    opened, closed = _Mass(tagged_first, tagged), _Mass(tagged_end, tagged)
+    return {
+        "exact": _Mass(tagged_first * size + tagged_end, tagged).at(first * size + end),
+        "starts": opened.at(first),
+        "ends": closed.at(end),
+        "runs_in": opened.below(first) - closed.below(first + 1),
+        "runs_on": opened.below(end) - closed.below(end + 1),
+        "names_inside": opened.below(end) - opened.below(first + 1),
+    }
+
+
+class _Mass:
+    """Sums the chances of tagged spans by some key."""
+
+    def __init__(self, keys: NDArray[Any], tagged: NameSpans) -> None:
+        order = np.argsort(keys, kind="stable")
+        # Whole numbers keep a page's sums exact, whichever pages share its batch.
+        self._keys, self._totals = keys[order], np.append(0, np.cumsum(permille(tagged.chances[order])))
+
+    def below(self, keys: NDArray[Any]) -> NDArray[np.int64]:
+        return self._totals[self._keys.searchsorted(keys)]
+
+    def at(self, keys: NDArray[Any]) -> NDArray[np.int64]:
+        return self.below(keys + 1) - self.below(keys)
+
+
+def permille(chances: NDArray[np.float64]) -> NDArray[np.int64]:
+    return (chances * 1000).astype(np.int64)
+
+
+def describe_candidates(
+    sheet: Sheet,
+    letters: Letters,
+    batch: Sequence[AddressedPage],
+    candidates: Candidates,
+    occurrences: Occurrences,
+    lexicon: Lexicon,
+) -> Columns:
+    seen, owners = occurrences.columns, occurrences.owners
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    count, zone = np.bincount(owners), seen["zone"]
+    whole_line = (seen["letters_before"] == 0) & (seen["letters_after"] <= 0)
+
+    def total(values: NDArray[Any]) -> NDArray[Any]:
+        return np.add.reduceat(values, firsts, dtype=np.int64)
+
+    def most(values: NDArray[Any]) -> NDArray[Any]:
+        return np.maximum.reduceat(values, firsts)
+
+    def other_than_first(values: NDArray[Any]) -> NDArray[Any]:
+        return total(values != values[firsts][owners])
+
+    columns: Columns = {
+        "count": count,
+        "whole_lines": total(whole_line),
+        "whole_set_out": most(np.where(whole_line, zone, 0)),
+        "ends_name_field": total((zone == Zone.NAME_FIELD) & (seen["letters_after"] <= 0)),
+        "varies_before": other_than_first(sheet.codes[occurrences.starts - 1]),
+        "varies_after": other_than_first(sheet.codes[occurrences.ends]),
+        "title_lead": most(np.where(zone == Zone.TITLE, seen["letters_before"], -1)),
+        "title_tail": most(np.where(zone == Zone.TITLE, seen["letters_after"], -1)),
+        "title_chance": most(np.where(zone == Zone.TITLE, seen["exact"], -1)),
+        "total_starts": total(seen["starts"]),
+        "total_ends": total(seen["ends"]),
+        "total_exact": total(seen["exact"]),
+        "is_site_name": _is_site_name(batch, candidates, sheet),
+    }
+    for place in set(Zone) - {Zone.LABEL, Zone.ADDRESS_FIELD}:
+        columns[f"in_{place.name.lower()}"] = total(zone == place)
+    for support in ("exact", "starts", "ends", "runs_in", "runs_on", "names_inside"):
+        columns[f"most_{support}"] = most(seen[support])
+    return columns | _spelling(sheet, candidates, lexicon)
+
+
+def _is_site_name(batch: Sequence[AddressedPage], candidates: Candidates, sheet: Sheet) -> NDArray[Any]:
+    site_names = [item.page.site_name or "" for item in batch]
+    written = zip(candidates.pages.tolist(), candidates.written.tolist(), strict=True)
+    return np.array([sheet.text[start:end] in site_names[page] for page, (start, end) in written])
+
+
+def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns:
+    """What the candidate looks like, apart from its page."""
+    first, end = sheet.token_at(candidates.written).T
+    sizes = end - first
+    begins = np.cumsum(sizes) - sizes
+    tokens = np.repeat(first - begins, sizes) + np.arange(sizes.sum())
+    words, kinds = sheet.tokens.words[tokens], sheet.tokens.kinds[tokens]
+    pairs, triples = lexicon[gram_slots(np.pad(words, (0, 2)))[1:, :-2]].astype(np.int64)
+    last_pair, last_triple = (np.maximum(begins + sizes - length, begins) for length in (2, 3))
+    inside = np.ones(len(tokens), np.bool_)
+    inside[begins + sizes - 1] = False
+    has_pair, has_triple = sizes > 1, sizes > 2
+
+    def total(values: NDArray[Any]) -> NDArray[Any]:
+        return np.add.reduceat(values, begins, dtype=np.int64)
+
+    def mean_of_pairs(values: NDArray[Any]) -> NDArray[Any]:
+        return total(values * inside) / np.maximum(sizes - 1, 1)
+
+    return {
+        "letters": np.array(list(map(len, candidates.keys))),
+        "tokens": sizes,
+        **{kind.name.lower(): total(kinds == kind) for kind in Kind},
+        "unbalanced": total(kinds == Kind.OPENING) - total(kinds == Kind.CLOSING),
+        "name_like": mean_of_pairs(pairs >> NAME_LIKE & 7),
+        "prose_like": mean_of_pairs(pairs >> IN_PROSE & 3),
+        "food_like": mean_of_pairs(pairs >> FOOD & 1),
+        "branch_like": mean_of_pairs(pairs >> BRANCH & 1),
+        "opens_with_branch": (pairs[begins] >> BRANCH & 1) * has_pair,
+        "closes_with_branch": (pairs[last_pair] >> BRANCH & 1) * has_pair,
+        "ends_like_branch": np.array([key.endswith(BRANCH_ENDINGS) for key in candidates.keys]),
+        "opening_pair": (pairs[begins] >> IN_PROSE & 3) * has_pair,
+        "opens_with_region": (pairs[begins] >> REGION & 1) * has_pair,
+        "opens_with_food": (pairs[begins] >> FOOD & 1) * has_pair,
+        "closing_pair": (pairs[last_pair] >> ENDS_LISTED & 3) * has_pair,
+        "closing_triple": (triples[last_triple] >> ENDS_LISTED & 3) * has_triple,
+    }
