@@ -1,0 +1,264 @@
+"""The time-slot paper's tables on our Chinese and Japanese posts, beside the paper's figures."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score, precision_recall_fscore_support
+
+from pipelines.learning.chain import Integers
+from pipelines.timeslots import paper
+from pipelines.timeslots.corpus import LABEL_NAMES, TEST_SHARE, Corpus, read_corpus, read_posts
+from pipelines.timeslots.cues import NO_EVENT, SLOTS, UNKNOWN
+from pipelines.timeslots.examples import LAMBDAS, Examples
+from pipelines.timeslots.features import Mask
+from pipelines.timeslots.languages import LanguageCode
+from pipelines.timeslots.model import EVENT_THRESHOLD
+from pipelines.timeslots.tagger import language_of
+from pipelines.timeslots.training import fit_model
+
+LABELS = Path(__file__).parent / "labels"
+FOUR, FIVE = len(SLOTS), len(SLOTS) + 1
+NO_EM = (0.0, 1.0)
+RESAMPLES = 1000
+#: Sentences before and after, with the paper's accuracy: forwards, forwards with no tags already given,
+#: backwards, and backwards with the posting time.
+WINDOWS = {
+    (4, 0): (".837", ".855", ".823", ".820"),
+    (3, 1): (".844", ".862", ".822", ".852"),
+    (2, 2): (".846", ".864", ".823", ".856"),
+    (1, 3): (".855", ".863", ".826", ".859"),
+    (0, 4): (".851", "", "", ""),
+}
+
+
+def table(title: str, columns: str, rows: list[tuple[object, ...]]) -> None:
+    print(f"\n### {title}\n\n| | {columns} |\n|---|{'---|' * (columns.count('|') + 1)}")
+    for row in rows:
+        print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
+
+
+class Trial:
+    """Everything is fitted and tuned on the training posts, and scored on the test posts."""
+
+    def __init__(self, code: LanguageCode, corpus: Corpus) -> None:
+        self.examples = examples = Examples(language_of(code), corpus)
+        self.labels = examples.labels
+        self.test = np.array([post.held_out for post in corpus.posts])[examples.post_numbers]
+        self.drawn_at_random = np.array([post.random for post in corpus.posts])[examples.post_numbers]
+        self.training = ~self.test
+        self.em = examples.tune_em(self.training)
+        self.model, self.opinions = fit_model(examples, self.training, self.em)
+        self.events = self.model.event_chances(examples.batch, self.opinions) >= EVENT_THRESHOLD
+        self.chances = np.zeros((len(self.labels), FIVE))
+        self.chances[examples.events] = self.model.slot_chances(
+            examples.batch, self.opinions, examples.events
+        )
+        self.slots, self.four_slots = self.chances.argmax(axis=1), self.chances[:, :FOUR].argmax(axis=1)
+
+    def scores(self, answers: Integers, class_count: int, among: Mask | bool = True) -> tuple[float, float]:
+        """Accuracy and macro-F1 over the test sentences whose label is one of the first classes."""
+        rows = self.test & among & (self.labels < class_count)
+        truth, given = self.labels[rows], answers[rows]
+        return np.mean(truth == given), f1_score(truth, given, labels=np.unique(truth), average="macro")
+
+    def yes_no(self, truth: Mask, answers: Mask, among: Mask | bool = True) -> tuple[float, ...]:
+        truth, answers = truth[self.test & among], answers[self.test & among]
+        precision, recall, f1, _ = precision_recall_fscore_support(truth, answers, zero_division=0)
+        return np.mean(truth == answers), precision[1], recall[1], f1[1], f1.mean()
+
+    def interval(self, right: Integers, counted: Integers) -> str:
+        """A ratio with its 95% interval, from resampling whole posts."""
+        posts = self.examples.post_numbers[self.test]
+        sums = np.array([np.bincount(posts, part[self.test]) for part in (right, counted)])[
+            :, np.unique(posts)
+        ]
+        drawn = np.random.default_rng(0).integers(sums.shape[1], size=(RESAMPLES, sums.shape[1]))
+        low, high = np.percentile(np.divide(*sums[:, drawn].sum(axis=2)), [2.5, 97.5])
+        return f"{np.divide(*sums.sum(axis=1)):.3f} ({low:.2f}-{high:.2f})"
+
+
+def show_data(trial: Trial, corpus: Corpus) -> None:
+    print(
+        f"\nWhole posts, model-labelled. {sum(post.random for post in corpus.posts)} of {len(corpus.posts)} "
+        "were drawn at random within each source, the rest at random from those with a time word. A hash of "
+        f"each post's address picks {TEST_SHARE:.0%} of them as the test posts. Training adds "
+        f"{len(corpus.sentences)} single sentences, {len(corpus.cues)} cues and "
+        f"{len(corpus.unlabelled)} unlabelled sentences, all from other documents."
+    )
+    rows = [
+        (name, len(set(trial.examples.post_numbers[part])), *np.bincount(trial.labels[part]))
+        for name, part in (("training", trial.training), ("test", trial.test))
+    ]
+    table("Sentences", " | ".join(["posts", *LABEL_NAMES]), rows)
+
+
+def show_agreement(code: LanguageCode, corpus: Corpus) -> None:
+    posts = {found.name: found for found in corpus.posts}
+    documents = {name: found.document for name, found in posts.items()}
+    again = read_posts(LABELS / f"timeslots-{code}-second-pass.jsonl", documents)
+    first = np.concatenate([posts[found.name].labels for found in again])
+    second = np.concatenate([found.labels for found in again])
+    events = first != NO_EVENT, second != NO_EVENT
+    rows: list[tuple[object, ...]] = [
+        ("event or not (F)", len(first), f1_score(*events), cohen_kappa_score(*events))
+    ]
+    for name, classes in (
+        ("five classes, where both see an event", FIVE),
+        ("four slots, where both give one", FOUR),
+    ):
+        both = (first < classes) & (second < classes)
+        rows.append(
+            (
+                name,
+                both.sum(),
+                np.mean(first[both] == second[both]),
+                cohen_kappa_score(first[both], second[both]),
+            )
+        )
+    table("Agreement with an independent second pass", "sentences | agreement | kappa", rows)
+
+
+def show_filters(trial: Trial) -> None:
+    examples, training = trial.examples, trial.training
+    methods = [
+        ("SVM, nouns and verbs only", paper.event_svm(examples, examples.counts, training), ".341"),
+        ("SVM", paper.event_svm(examples, examples.grams, training), ".639"),
+        (
+            "SVM, balanced training",
+            paper.event_svm(examples, examples.grams, training, balanced=True),
+            ".651",
+        ),
+        ("**CRF over SVM scores**", trial.events, ""),
+    ]
+    rows = [(name, *trial.yes_no(examples.events, found), theirs) for name, found, theirs in methods]
+    columns = "accuracy | precision | recall | F | macro-F1 | paper's F"
+    table("Event sentences", columns, rows)
+    no_slot = trial.yes_no(~examples.timed, trial.opinions.timed <= 0, examples.events)
+    table("Events with no time slot", columns, [("SVM", *no_slot, ".899")])
+
+
+def show_four_slots(trial: Trial) -> None:
+    examples, training = trial.examples, trial.training
+    methods = [
+        ("explicit expressions", paper.explicit_expressions(examples), ".109"),
+        ("majority", paper.majority(examples, training, FOUR), ".406"),
+        ("Naive Bayes", paper.naive_bayes(examples, training, FOUR, NO_EM), ".567"),
+        ("Naive Bayes + EM, λ {} β {}".format(*trial.em), trial.opinions.slots.argmax(axis=1), ".673"),
+        ("**CRF**", trial.four_slots, ""),
+    ]
+    rows = [(name, *trial.scores(answers, FOUR), theirs) for name, answers, theirs in methods]
+    table("Four slots, over the events that have one", "accuracy | macro-F1 | paper", rows)
+    sweep = [
+        (
+            f"{classes} classes",
+            *(
+                trial.scores(paper.naive_bayes(examples, training, classes, (weight, 0.04)), classes)[0]
+                for weight in (0, *LAMBDAS)
+            ),
+        )
+        for classes in (FOUR, FIVE)
+    ]
+    table("Accuracy as λ grows, at β 0.04", " | ".join(map(str, (0, *LAMBDAS))), sweep)
+    words = paper.time_associated_words(trial.model.classifiers.bayes, examples.vocabulary, 15)
+    table(
+        "Time-associated words",
+        "words",
+        [(slot, " ".join(best)) for slot, best in zip(SLOTS, words, strict=True)],
+    )
+
+
+def show_five_classes(trial: Trial) -> None:
+    examples, training = trial.examples, trial.training
+    majority, em = paper.majority(examples, training, FIVE), examples.tune_em(training, FIVE)
+    methods = [
+        ("majority", majority, ".821"),
+        ("explicit expressions", paper.explicit_expressions(examples), ".833"),
+        ("Naive Bayes", paper.naive_bayes(examples, training, FIVE, NO_EM), ".823"),
+        ("method B, λ {} β {}".format(*em), paper.naive_bayes(examples, training, FIVE, em), ".786"),
+        ("method A", paper.method_a(trial.opinions), ".864"),
+        ("**CRF**", trial.slots, ""),
+    ]
+    # The commonest class of the test posts themselves: no constant answer does better.
+    floor = np.bincount(trial.labels[trial.test])[:FIVE].max() / examples.events[trial.test].sum()
+    rows = []
+    for name, answers, theirs in methods:
+        accuracy, macro_f1 = trial.scores(answers, FIVE)
+        rows.append((name, accuracy, macro_f1, f"{(accuracy - floor) / (1 - floor):.0%}", theirs))
+    table("Five classes, over all events", f"accuracy | macro-F1 | errors cut from {floor:.3f} | paper", rows)
+    scored = trial.test & examples.events
+    counts = confusion_matrix(trial.labels[scored], trial.slots[scored], labels=range(FIVE))
+    rows = [(name, *row) for name, row in zip(LABEL_NAMES, counts, strict=False)]
+    table("The CRF's answers (columns) for each label", " | ".join(LABEL_NAMES[:FIVE]), rows)
+
+
+def show_sequences(trial: Trial) -> None:
+    method_a, rows = paper.method_a(trial.opinions), []
+    for (before, after), published in WINDOWS.items():
+        taggers = (
+            paper.SequenceTagger(before, after),
+            paper.SequenceTagger(before, after, given_tags=False),
+            paper.SequenceTagger(after, before, backwards=True),
+            paper.SequenceTagger(after, before, backwards=True, posting_time=True),
+        )
+        answers = [tagger.tag(trial.examples, method_a, trial.training, trial.test) for tagger in taggers]
+        oracle = np.where(method_a == trial.labels, method_a, answers[0])
+        cells = [
+            "{:.3f} / {:.3f}".format(*trial.scores(found, FIVE)) + (theirs and f" ({theirs})")
+            for found, theirs in zip(answers, published, strict=True)
+        ]
+        rows.append((f"{before} + {after}", *cells, trial.scores(oracle, FIVE)[0]))
+    dated = sum(slot != UNKNOWN for slot in trial.examples.batch.posted)
+    table(
+        f"Sequence SVM by window: accuracy / macro-F1 (paper). {dated} posts have a posting time",
+        "forwards | no tags already given | backwards | with posting time | best of it and method A (.895)",
+        rows,
+    )
+
+
+def show_summary(trial: Trial) -> None:
+    examples, labels = trial.examples, trial.labels
+    chosen, found = trial.drawn_at_random, trial.events.astype(int)
+    end_to_end = trial.model.tag(examples.batch)[0]
+    rows: list[tuple[object, ...]] = [
+        (
+            "event F",
+            trial.interval(2 * found * examples.events, found + examples.events),
+            trial.yes_no(examples.events, trial.events, chosen)[3],
+        ),
+        (
+            "four-slot accuracy",
+            trial.interval(trial.four_slots == labels, examples.timed),
+            trial.scores(trial.four_slots, FOUR, chosen)[0],
+        ),
+        (
+            "five-class accuracy",
+            trial.interval(trial.slots == labels, examples.events),
+            trial.scores(trial.slots, FIVE, chosen)[0],
+        ),
+        (
+            "macro-F1 of all six labels, events not given",
+            trial.scores(end_to_end, NO_EVENT + 1)[1],
+            trial.scores(end_to_end, NO_EVENT + 1, chosen)[1],
+        ),
+    ]
+    table("The shipped method", "test posts (95% interval) | those drawn at random", rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--language", choices=["zh", "ja"], action="append")
+    arguments = parser.parse_args()
+    for code in arguments.language or ["zh", "ja"]:
+        print(f"\n## {code}")
+        corpus = read_corpus(arguments.data, code)
+        trial = Trial(code, corpus)
+        show_data(trial, corpus)
+        show_agreement(code, corpus)
+        for show in (show_filters, show_four_slots, show_five_classes, show_sequences, show_summary):
+            show(trial)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""What the classifiers need to know of a language."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from pipelines.taiwan.time_words import AFTER_MINUTES, DAY_PARTS, MEALS, NOT_TIMES, WORD_CLASSES
+from pipelines.timeslots.cues import CueFinder, TimeWords
+
+LanguageCode = Literal["zh", "ja"]
+HAN_PAIR = re.compile(r"(?=([一-鿿]{2}))")
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    """`words` and `grammar` spell a text with one character for each unit, so n-grams are slices."""
+
+    cues: CueFinder
+    words: Callable[[str], str]
+    grammar: Callable[[str], str]
+    #: Nouns and verbs, for Naive Bayes.
+    content_words: Callable[[str], list[str]]
+
+
+@cache
+def chinese() -> Language:
+    """Characters stand in for words, and pairs of them for nouns and verbs: no segmenter is needed."""
+    class_of = {
+        word: chr(ord("A") + index)
+        for index, words in enumerate(WORD_CLASSES.values())
+        for word in words.split()
+    }
+    finder, classes = AhoCorasick(list(class_of), MatchKind.LeftmostLongest), list(class_of.values())
+
+    def grammar(text: str) -> str:
+        return "".join([classes[word] for word, _, _ in finder.find_matches_as_indexes(text)])
+
+    cues = CueFinder(TimeWords(DAY_PARTS, MEALS, NOT_TIMES, "點時", AFTER_MINUTES))
+    return Language(cues, str, grammar, HAN_PAIR.findall)
