@@ -1,0 +1,129 @@
+"""Mines files with no store: in order, as a stream, and on every core when there is enough to share."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from pipelines.errors import KaimuError
+from pipelines.mining import Miner
+from pipelines.pages.archives import files_in, read_pages
+from pipelines.records import Mention, RawPage
+from pipelines.settings import MiningSettings
+
+PAGES_A_BATCH, BYTES_A_BATCH = 200, 4 * 2**20
+#: Fewer batches than this are mined sooner than other processes could start.
+WORTH_SHARING = 6
+
+
+class Failure(NamedTuple):
+    #: A page's URL, or a file's.
+    url: str
+    reason: str
+
+
+class Extracted(NamedTuple):
+    json_lines: bytes
+    failures: list[Failure]
+
+
+Batch = list[RawPage | Failure]
+
+
+def row_of(mention: Mention) -> dict[str, Any]:
+    address, event, position, details = mention.address, mention.event, mention.position, mention.attributes
+    return {
+        "url": mention.url,
+        "name": mention.name,
+        "aliases": list(mention.aliases),
+        "address": str(address),
+        "address_text": mention.address_text,
+        "county": address.county,
+        "district": address.district,
+        "confidence": mention.confidence,
+        "verified": mention.verified,
+        "event": event and event.kind,
+        "event_date": event and event.date,
+        "event_date_precision": event and event.date_precision,
+        "event_planned": event and event.planned,
+        "event_sentence": event and event.sentence,
+        "former_address": event and event.former_address,
+        "closing_cause": event and event.cause,
+        "lat": position and position.lat,
+        "lon": position and position.lon,
+        "geo_precision": position and position.precision,
+        "geo_source": position and position.source,
+        "phone": details.phone,
+        "opening_hours": details.opening_hours,
+        "brand": details.brand,
+        "branch": details.branch,
+        "website": details.website,
+        "category": details.category,
+        "visit_slots": list(mention.visit_slots),
+        "published": mention.published and mention.published.isoformat(),
+        "excerpt": mention.excerpt,
+    }
+
+
+@cache
+def miner_for(models: Path | None, threshold: float) -> Miner:
+    return Miner(MiningSettings(models=models, threshold=threshold))
+
+
+def extract_files(
+    paths: Iterable[Path], settings: MiningSettings, everything: bool, processes: int | None = None
+) -> Iterator[Extracted]:
+    processes = processes or os.cpu_count() or 1
+    options = (settings.models, settings.threshold, everything)
+    batches = _batches(paths)
+    opening = list(islice(batches, WORTH_SHARING))
+    batches = chain(opening, batches)
+    if processes == 1 or len(opening) < WORTH_SHARING:
+        yield from (_extract(batch, *options) for batch in batches)
+        return
+    # The first batch loads the models here, so that forked processes start with them.
+    yield _extract(next(batches), *options)
+    with ProcessPoolExecutor(processes) as pool:
+        running: deque[Future[Extracted]] = deque()
+        for batch in batches:
+            running.append(pool.submit(_extract, batch, *options))
+            if len(running) > 2 * processes:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+
+
+def _extract(batch: Batch, models: Path | None, threshold: float, everything: bool) -> Extracted:
+    mined = miner_for(models, threshold).mine([item for item in batch if isinstance(item, RawPage)])
+    mentions = (mention for page in mined for mention in page.mentions if everything or mention.verified)
+    lines = [orjson.dumps(row_of(mention), option=orjson.OPT_APPEND_NEWLINE) for mention in mentions]
+    failures = [Failure(page.url, f"{page.url} is refused: {page.refusal}") for page in mined if page.refusal]
+    return Extracted(b"".join(lines), failures + [item for item in batch if isinstance(item, Failure)])
+
+
+def _batches(paths: Iterable[Path]) -> Iterator[Batch]:
+    batch: Batch = []
+    size = 0
+    for item in _pages_and_failures(paths):
+        batch.append(item)
+        size += len(item.body) if isinstance(item, RawPage) else 0
+        if len(batch) == PAGES_A_BATCH or size >= BYTES_A_BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _pages_and_failures(paths: Iterable[Path]) -> Iterator[RawPage | Failure]:
+    for path in files_in(paths):
+        try:
+            yield from read_pages(path)
+        except KaimuError as error:
+            yield Failure(path.resolve().as_uri(), str(error))
+        except OSError as error:
+            yield Failure(path.resolve().as_uri(), f"cannot read {path}: {error.strerror}")

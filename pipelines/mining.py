@@ -1,0 +1,98 @@
+"""Runs every stage over a batch of pages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from pipelines.addresses.finder import AddressFinder
+from pipelines.attributes.stage import AttributeReader
+from pipelines.errors import PageRefusedError
+from pipelines.events.stage import EventReader
+from pipelines.model_files import models_version
+from pipelines.pages.reader import decode, read_source
+from pipelines.pairs.candidates import AddressedPage
+from pipelines.pairs.evidence import excerpt, fingerprint
+from pipelines.pairs.stage import Pairer
+from pipelines.positions.stage import PositionReader
+from pipelines.records import Mention, MinedPage, RawPage
+from pipelines.settings import MiningSettings
+from pipelines.timeslots.visits import VisitReader
+
+MAX_ADDRESSES = 2_000
+#: The stages work on about this much text at a time, which bounds their memory and suits the CPU's caches.
+CHARACTERS_AT_ONCE = 200_000
+# Every address that can be pinned has a 號, which markup or JSON may also write as an escape.
+ESCAPED_DOOR_SIGN = re.compile(r"&#(?:34399|21495|x865[fF]|x53[fF]7);|\\u(?:865[fF]|53[fF]7)")
+
+
+class Miner:
+    """Holds the models. Make one for each process."""
+
+    def __init__(self, settings: MiningSettings) -> None:
+        self._settings = settings
+        self.finder = AddressFinder(settings.models)
+        self.pairer = Pairer.load(settings.models)
+        self.events = EventReader(settings.models)
+        self.positions = PositionReader(settings.models)
+        self.attributes = AttributeReader(settings.models)
+        self.visits = VisitReader(settings.models)
+
+    @cached_property
+    def version(self) -> str:
+        return models_version(self._settings.models)
+
+    def mine(self, batch: Sequence[RawPage]) -> list[MinedPage]:
+        """One result for each page, in order. No result depends on the rest of the batch."""
+        results = [MinedPage(raw.url) for raw in batch]
+        waiting: list[tuple[MinedPage, AddressedPage]] = []
+        size = 0
+        for raw, result in zip(batch, results, strict=True):
+            try:
+                if item := self.read(raw):
+                    result.published, result.feeds = item.page.published, item.page.feeds
+                    waiting.append((result, item))
+                    size += len(item.page.text)
+            except PageRefusedError as refusal:
+                result.refusal = str(refusal)
+            if waiting and (size >= CHARACTERS_AT_ONCE or result is results[-1]):
+                found = self._mentions([item for _, item in waiting])
+                for (mined, _), mentions in zip(waiting, found, strict=True):
+                    mined.mentions = mentions
+                waiting, size = [], 0
+        return results
+
+    def read(self, raw: RawPage) -> AddressedPage | None:
+        """The page and its addresses, if it has any."""
+        source = decode(raw)
+        if "號" not in source and "号" not in source and not ESCAPED_DOOR_SIGN.search(source):
+            return None
+        page = read_source(raw, source)
+        groups = self.finder.find_grouped(page.text)
+        if sum(len(group.statements) for group in groups) > MAX_ADDRESSES:
+            raise PageRefusedError(f"more than {MAX_ADDRESSES:,} addresses")
+        return AddressedPage(page, groups) if groups else None
+
+    def _mentions(self, batch: Sequence[AddressedPage]) -> Iterator[list[Mention]]:
+        paired = self.pairer(batch)
+        readings = (self.events(paired), self.positions(paired), self.attributes(paired), self.visits(paired))
+        for item, events, positions, attributes, visits in zip(paired, *readings, strict=True):
+            page = item.page
+            yield [
+                Mention(
+                    url=page.url,
+                    name=pair.name,
+                    address=pair.address.address,
+                    address_text=pair.address.text,
+                    confidence=round(pair.confidence, 4),
+                    verified=pair.name is not None and pair.confidence >= self._settings.threshold,
+                    excerpt=excerpt(page, pair),
+                    aliases=tuple(pair.aliases),
+                    published=page.published,
+                    fingerprint=fingerprint(page, pair),
+                    event=events[at],
+                    position=positions[at],
+                    attributes=attributes[at],
+                    visit_slots=visits[at],
+                )
+                for at, pair in enumerate(item.pairs)
+            ]
