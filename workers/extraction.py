@@ -46,21 +46,24 @@ class Extractor:
         try:
             mined = self._miner.mine([page.raw for page in batch])
             self._commit(list(zip(batch, mined, strict=True)))
+            return
         except (KaimuError, OSError):
             # The store, the disk or a model file: no fault of these pages.
             raise
         except Exception as error:
-            # Halving finds the page at fault without failing its neighbours.
-            if middle := len(batch) // 2:
-                self._extract(batch[:middle])
-                self._extract(batch[middle:])
-            else:
+            if len(batch) == 1:
                 self._retry_later(batch[0], error)
+                return
+        # Halving finds the page at fault without failing its neighbours.
+        middle = len(batch) // 2
+        self._extract(batch[:middle])
+        self._extract(batch[middle:])
 
     def _retry_later(self, page: LeasedPage, error: Exception) -> None:
-        logger.warning("attempt %d to mine %s failed", page.attempts, page.raw.url, exc_info=error)
-        wait = FIRST_RETRY * 2 ** (page.attempts - 1) if page.attempts < MAX_ATTEMPTS else timedelta()
+        is_last = page.attempts >= MAX_ATTEMPTS
+        wait = timedelta() if is_last else FIRST_RETRY * 2 ** (page.attempts - 1)
         reason = f"{type(error).__name__}: {error}"[:500]
+        logger.warning("attempt %d to mine %s: %s", page.attempts, page.raw.url, reason, exc_info=is_last)
         with self._store.write() as connection:
             extraction_queue.retry_page(connection, self._owner, page.id, reason, utc_now() + wait)
 

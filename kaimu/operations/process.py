@@ -1,7 +1,10 @@
 """Sets a process up for a command: its settings, its log, and how it ends."""
 
+import _thread
 import logging
 import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,9 +26,9 @@ def operating(
     """SIGTERM acts as Ctrl-C does, and no error leaves without its secrets masked."""
     settings = load_settings(store=store, broker=broker)
     configure_logging(settings)
-    former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        yield settings
+        with _interruptible():
+            yield settings
     except KeyboardInterrupt:
         logger.info("stopped; nothing is lost, and the same command carries on from here")
         raise typer.Exit(stopped_status) from None
@@ -37,5 +40,26 @@ def operating(
             raise KaimuError(Redactor(settings)(str(error))) from None
         logger.error("%s", error, exc_info=not is_expected)
         raise typer.Exit(1) from None
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Raises KeyboardInterrupt until it takes effect: Python drops one that lands in a finaliser."""
+    left = threading.Event()
+
+    def remind() -> None:
+        if not left.wait(1):
+            _thread.interrupt_main()
+
+    def interrupt(*_: object) -> None:
+        threading.Thread(target=remind, daemon=True).start()
+        if not isinstance(sys.exception(), KeyboardInterrupt):
+            raise KeyboardInterrupt
+
+    former = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
     finally:
-        signal.signal(signal.SIGTERM, former_handler)
+        left.set()
+        for number, handler in former.items():
+            signal.signal(number, handler)

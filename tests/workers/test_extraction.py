@@ -31,7 +31,7 @@ def counts_of(store, run):
 
 
 def test_each_page_is_counted_with_the_reason_it_gave_nothing(store):
-    run = fetch(store, post(1) + "\0", "<p>今天天氣很好", "<div>" * 100_000)
+    run = fetch(store, post(1) + "\0", "<p>今天天氣很好", "<div>號" * 100_000)
     assert Extractor(store, load_settings(), "one").extract_batch() == 3
     counts = counts_of(store, run)
     assert (counts["mined"], counts["verified"], counts["dropped/mine/no address on the page"]) == (2, 1, 1)
