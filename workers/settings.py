@@ -18,6 +18,7 @@ from crawler.settings import CrawlSettings, SiteSettings
 from pipelines.errors import KaimuError
 from pipelines.settings import MiningSettings
 from store.settings import StoreSettings
+from workers.console_settings import ConsoleSettings
 from workers.worker_settings import WorkerSettings
 
 PREFIX = "KAIMU_"
@@ -27,7 +28,7 @@ DEFAULT_FILE = Path("kaimu.toml")
 logger = logging.getLogger(__name__)
 
 
-class Settings(WorkerSettings, CrawlSettings, StoreSettings, MiningSettings):
+class Settings(ConsoleSettings, WorkerSettings, CrawlSettings, StoreSettings, MiningSettings):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
 
     @field_validator("*", mode="before")
