@@ -42,6 +42,10 @@ class RoadModel:
     def districts_of(self, county: str) -> list[str]:
         return [district for district in self._districts if district.startswith(county)]
 
+    def outline(self) -> tuple[list[str], NDArray[np.complex128], NDArray[np.complex128], NDArray[np.int64]]:
+        """For drawing: the ways' names and centres, all knots, and where each line starts among them."""
+        return list(self._rows), self._centres, self._points, self._first_knots
+
     def _read_way(self, name: str) -> Way | None:
         row = self._rows.get(name)
         if row is None:

@@ -43,8 +43,11 @@ def read_places(
     return Rows(connection, query.where(places.c.id > after) if after else query)
 
 
-def read_evidence(connection: Connection, wanted: PlaceFilter, *where: ColumnElement[bool]) -> Rows:
-    return Rows(connection, select_evidence(wanted).where(*where).order_by(places.c.id, mentions.c.id))
+def read_evidence(
+    connection: Connection, wanted: PlaceFilter, *where: ColumnElement[bool], limit: int | None = None
+) -> Rows:
+    query = select_evidence(wanted).where(*where).order_by(places.c.id, mentions.c.id)
+    return Rows(connection, query.limit(limit))
 
 
 def read_changes(
