@@ -1,4 +1,4 @@
-# Needs its secrets in deploy/.env and your settings in deploy/kaimu.env: see docs/deploying.md.
+# Needs its secrets in deploy/.env and your settings in deploy/kaimu.env: see docs/cluster.md.
 x-kaimu: &kaimu
   build:
     context: ..

@@ -139,7 +139,8 @@ def count_waiting(connection: Connection) -> int:
 
 
 def oldest_waiting(connection: Connection) -> datetime | None:
-    return connection.scalar(select(func.min(pages.c.queued_at)).where(_is_waiting))
+    queued_at: datetime | None = connection.scalar(select(func.min(pages.c.queued_at)).where(_is_waiting))
+    return queued_at
 
 
 def count_due(connection: Connection, now: datetime) -> int:

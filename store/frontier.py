@@ -167,15 +167,10 @@ def release_leases(connection: Connection, owner: str, now: datetime) -> None:
     _release(connection, now, urls.c.lease_owner == owner)
 
 
-def release_all_leases(connection: Connection, now: datetime) -> None:
-    """For a caller who knows that no crawler is running."""
-    _release(connection, now)
-
-
-def _release(connection: Connection, now: datetime, *chosen: ColumnElement[bool]) -> None:
+def _release(connection: Connection, now: datetime, chosen: ColumnElement[bool]) -> None:
     lock_frontier(connection)
     connection.execute(
-        update(urls).where(_is_leased, *chosen).values(state="queued", lease_owner=None, due_at=now)
+        update(urls).where(_is_leased, chosen).values(state="queued", lease_owner=None, due_at=now)
     )
 
 

@@ -47,7 +47,7 @@ def start_run(
 ) -> Run:
     values = {"key": key, "plan": dict(plan or {}), "started_at": now, "deadline": deadline}
     started = insert(runs).values(**values, state="running", paused=False)
-    return Run(*connection.execute(started.returning(runs)).one())
+    return get_run(connection, connection.execute(started.returning(runs.c.id)).scalar_one())
 
 
 def get_run(connection: Connection, run_id: int) -> Run:
@@ -133,7 +133,9 @@ def add_counts(connection: Connection, run_id: int | None, counts: Mapping[str, 
 
 def last_counted(connection: Connection, run_id: int) -> datetime | None:
     """The last time that any part of the run got something done."""
-    return connection.scalar(select(func.max(run_counts.c.updated_at)).where(run_counts.c.run_id == run_id))
+    latest = select(func.max(run_counts.c.updated_at)).where(run_counts.c.run_id == run_id)
+    counted_at: datetime | None = connection.scalar(latest)
+    return counted_at
 
 
 def read_counts(connection: Connection, run_id: int) -> dict[str, int]:
