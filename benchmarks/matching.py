@@ -4,6 +4,7 @@ python -m benchmarks.matching --data ../shared [--errors]
 """
 
 import argparse
+import random
 import time
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.stats import binomtest
 
 from pipelines.addresses.finder import AddressFinder
-from pipelines.matching.labels import SAMPLED, read_labels, read_registry
+from pipelines.matching.labels import SAMPLED, fellow_tenants, is_held_out, read_labels, read_registry
 from pipelines.matching.matcher import Matcher
 
 LABELS = Path(__file__).parent / "labels" / "matching.jsonl"
@@ -32,7 +33,8 @@ def main() -> None:
     parser.add_argument("--errors", action="store_true")
     options = parser.parse_args()
 
-    pairs = read_labels(LABELS, read_registry(options.data), AddressFinder(options.models))
+    registry, finder = read_registry(options.data), AddressFinder(options.models)
+    pairs = read_labels(LABELS, registry, finder)
     matcher = Matcher(options.models)
     matcher.score([pairs[0][:2]])
     started = time.process_time()
@@ -49,6 +51,13 @@ def main() -> None:
         print(f"| {description} | {chosen.sum()} | {(chosen & same).sum()} | {' | '.join(figures)} |")
     reviewed = share(scores[same] >= matcher.review_threshold)
     print(f"\nMatched or offered for review: {reviewed}. {microseconds:.0f} µs a pair.")
+    tenants = [
+        pair[:2]
+        for pair in fellow_tenants(registry, finder, random.Random(1))
+        if is_held_out(pair.first.address)
+    ]
+    merged = share(np.array(matcher.score(tenants)) >= matcher.threshold)
+    print(f"Of {len(tenants)} pairs of shops in one mall or market, matched: {merged}.")
     for index in np.flatnonzero(decided & (matched != same)) if options.errors else ():
         first, second, is_same, _ = pairs[index]
         print(

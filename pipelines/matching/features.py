@@ -7,16 +7,18 @@ from itertools import product
 from math import fsum
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, LCSseq, Prefix
+from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 
 from pipelines.addresses.records import Address, leading_number
 from pipelines.matching.listing import Listing
 from pipelines.matching.names import Name, fold, grams, names_within, parse_name, without_branch_ending
+from pipelines.taiwan.trade_words import VENUES
 
 #: The rarity of a piece of a name that few registered names hold. Common pieces come near 0.
 RARE = 1.0
 AGREE, UNKNOWN, DIFFER = 1.0, 0.0, -1.0
 _NUMERALS = re.compile("[0-9一二三四五六七八九]+")
+_VENUE = re.compile("|".join(VENUES.split()))
 _LONGEST_BRAND = 24
 
 
@@ -60,6 +62,9 @@ class PairFeatures:
             *_distinctions(ours[0], theirs[0]),
             *_address_features(first.address, second.address),
             _agreement(first.phone, second.phone),
+            *self._remainders(slight.name.whole, full.name.whole),
+            Indel.normalized_similarity(ours[0].name.core, theirs[0].name.core),
+            float(closest[0] is ours[0]) + float(closest[1] is theirs[0]),
         ]
 
     def _profiles(self, name: str, aliases: tuple[str, ...]) -> list[Profile]:
@@ -84,6 +89,20 @@ class PairFeatures:
     def _weigh(self, pieces: Iterable[str]) -> float:
         # An exact sum, because a set's order differs between processes.
         return fsum([self._rarities.get(piece, RARE) for piece in pieces])
+
+    def _remainders(self, one: str, other: str) -> list[float]:
+        """What is left when a common start and end are cut off. In a mall, that is the shops' own names."""
+        start = Prefix.similarity(one, other)
+        end = Postfix.similarity(one[start:], other[start:])
+        first, second = one[start : len(one) - end], other[start : len(other) - end]
+        common = one[:start] + " " + one[len(one) - end :]
+        return [
+            min(len(first), len(second)),
+            min(self._weigh(grams(first)), self._weigh(grams(second))) if first and second else 0.0,
+            _covered(first, second),
+            _agreement("".join(_NUMERALS.findall(first)), "".join(_NUMERALS.findall(second))),
+            float(bool(_VENUE.search(common))),
+        ]
 
     def _shared_pieces(self, slight: Profile, full: Profile, addresses: str) -> list[float]:
         """`slight` is the name that says less."""
@@ -124,10 +143,15 @@ def brand_table(chains: Sequence[Sequence[str]]) -> dict[str, str]:
 
 
 def _closest(ours: list[Profile], theirs: list[Profile]) -> tuple[Profile, Profile]:
-    def closeness(pair: tuple[Profile, Profile]) -> tuple[float, float, list[str]]:
+    def closeness(pair: tuple[Profile, Profile]) -> tuple[float, bool, float, list[str]]:
         one, other = pair
         similarity = Indel.normalized_similarity(one.name.core, other.name.core)
-        return similarity, one.weight + other.weight, sorted((one.name.whole, other.name.whole))
+        return (
+            similarity,
+            one is ours[0] or other is theirs[0],
+            one.weight + other.weight,
+            sorted((one.name.whole, other.name.whole)),
+        )
 
     return max(product(ours, theirs), key=closeness)
 

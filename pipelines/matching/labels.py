@@ -1,7 +1,10 @@
 """Labelled pairs of registry rows. A label refers to its rows by digest, and copies nothing from them."""
 
+import random
 import re
+from collections import defaultdict
 from hashlib import blake2b
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +12,14 @@ import orjson
 
 from pipelines.addresses.finder import AddressFinder
 from pipelines.addresses.gazetteer import read_table
+from pipelines.addresses.records import Address
+from pipelines.matching.keys import digest
 from pipelines.matching.listing import Listing
+from pipelines.matching.names import parse_name
 
 TRAINING_LABELS = Path(__file__).with_name("labels.jsonl")
+#: This many names at one door make it a mall or a market.
+CROWDED = 6
 #: The kinds of pair that were drawn at random. The rest were chosen by an earlier model's uncertainty.
 SAMPLED = {
     "alike": "one door, names with a piece in common",
@@ -54,3 +62,24 @@ def listing_of(row: dict[str, str], finder: AddressFinder) -> Listing | None:
     # Registers write area codes in many ways, and the matcher only asks whether two phones agree.
     phone = re.sub(r"\D", "", row["phone"].partition("#")[0])[-7:]
     return address and Listing(row["name"], address, phone=phone or None)
+
+
+def is_held_out(address: Address) -> bool:
+    """Two districts in five are kept for the benchmark: no pair from them is trained on."""
+    return digest(f"{address.county}{address.district}") % 5 < 2
+
+
+def fellow_tenants(
+    registry: list[dict[str, str]], finder: AddressFinder, chance: random.Random
+) -> list[LabelledPair]:
+    """Pairs from malls and markets. One register lists a shop once, so its names at one door differ."""
+    doors: defaultdict[tuple[str, str], dict[str, dict[str, str]]] = defaultdict(dict)
+    for row in registry:
+        # A company can register twice at one door.
+        if not (name := parse_name(row["name"])).is_company:
+            doors[row["source"], row["address"].partition("號")[0]][name.core] = row
+    pairs = []
+    for rows in (list(named.values()) for named in doors.values() if len(named) >= CROWDED):
+        tenants = [one for row in chance.sample(rows, min(len(rows), 30)) if (one := listing_of(row, finder))]
+        pairs += [LabelledPair(first, second, False, "tenants") for first, second in pairwise(tenants)]
+    return pairs

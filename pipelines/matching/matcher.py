@@ -31,11 +31,11 @@ class Matcher:
         self._trees = Trees.from_arrays(model.arrays, "trees")
 
     def score(self, pairs: Sequence[tuple[Listing, Listing]]) -> list[float]:
-        if not pairs:
-            return []
-        rows = np.array([self._features(first, second) for first, second in pairs], np.float32)
-        ceilings = [_ceiling(first, second) for first, second in pairs]
-        return list(np.minimum(self._trees.probabilities(rows), ceilings).tolist())
+        scores = np.array([_ceiling(first, second) for first, second in pairs])
+        if len(possible := np.flatnonzero(scores)):
+            rows = np.array([self._features(*pairs[index]) for index in possible.tolist()], np.float32)
+            scores[possible] = np.minimum(scores[possible], self._trees.probabilities(rows))
+        return list(scores.tolist())
 
     def names_one_shop(self, first: Listing, second: Listing) -> bool:
         """Whether namesakes at two addresses could hardly be two branches, or two unrelated shops."""
@@ -51,8 +51,6 @@ def _ceiling(first: Listing, second: Listing) -> float:
     if one.county and other.county and one.county != other.county:
         return 0.0
     is_across_border = one.district and other.district and one.district != other.district
-    return (
-        Matcher.review_threshold
-        if is_across_border and not (first.phone and first.phone == second.phone)
-        else 1.0
-    )
+    if not is_across_border or (first.phone and first.phone == second.phone):
+        return 1.0
+    return Matcher.review_threshold if one.street_door == other.street_door else 0.0

@@ -20,13 +20,15 @@ from pipelines.matching.labels import (
     SAMPLED,
     TRAINING_LABELS,
     LabelledPair,
+    fellow_tenants,
+    is_held_out,
     listing_of,
     read_labels,
     read_registry,
 )
 from pipelines.matching.matcher import MODEL
 from pipelines.matching.names import grams, parse_name
-from pipelines.matching.variants import Variants
+from pipelines.matching.variants import Variants, is_plain_sign
 from pipelines.model_files import save_model
 from pipelines.taiwan.trade_words import CHAIN_NAMES
 
@@ -34,21 +36,19 @@ from pipelines.taiwan.trade_words import CHAIN_NAMES
 FEWEST_HOLDERS = 6
 #: Shops are named after their street too, so a piece that names a branch half the time only says where.
 BRANCH_WEIGHT = 2
-VARIANTS, VARIANT_WEIGHT = 12_000, 0.12
+VARIANTS, VARIANT_WEIGHT = 22_000, 0.08
 #: The threshold is the lowest that reaches this on held-out labelled pairs, and never under a half.
 PRECISION = 0.988
 FEWEST_TO_TUNE, UNTUNED_THRESHOLD = 500, 0.8
 
 
 def train(data: Path, out: Path, reviewed: Iterable[LabelledPair] = ()) -> dict[str, float]:
-    registry, finder, chance = read_registry(data), AddressFinder(out), random.Random(0)
+    registry, finder = read_registry(data), AddressFinder(out)
     vocabulary = _vocabulary(data, registry)
     features = PairFeatures(vocabulary)
     labelled = [pair for pair in read_labels(TRAINING_LABELS, registry, finder) if pair.same is not None]
     labelled += reviewed
-    sample = (listing_of(row, finder) for row in chance.sample(registry, min(len(registry), 40_000)))
-    signs = [one for one in sample if one and one.address.number and not parse_name(one.name).is_company]
-    pairs = [*labelled, *Variants(signs, chance).pairs(VARIANTS)]
+    pairs = [*labelled, *_unlabelled(registry, finder)]
 
     rows = np.array([features(pair.first, pair.second) for pair in pairs], np.float32)
     same = np.array([pair.same for pair in pairs])
@@ -63,6 +63,15 @@ def train(data: Path, out: Path, reviewed: Iterable[LabelledPair] = ()) -> dict[
         **_fit(rows, same, weights).to_arrays("trees"),
     )
     return {"labelled pairs": len(labelled), **figures}
+
+
+def _unlabelled(registry: list[dict[str, str]], finder: AddressFinder) -> list[LabelledPair]:
+    """Pairs whose answer follows from how they were made."""
+    chance = random.Random(0)
+    sample = (listing_of(row, finder) for row in chance.sample(registry, min(len(registry), 50_000)))
+    signs = [one for one in sample if one and one.address.number and is_plain_sign(one.name)]
+    pairs = [*Variants(signs, chance).pairs(VARIANTS), *fellow_tenants(registry, finder, chance)]
+    return [pair for pair in pairs if not is_held_out(pair.first.address)]
 
 
 def _vocabulary(data: Path, registry: list[dict[str, str]]) -> Vocabulary:
@@ -95,8 +104,8 @@ def _brands(data: Path) -> dict[str, str]:
 
 def _fit(rows: NDArray[np.float32], same: NDArray[np.bool_], weights: NDArray[np.float64]) -> Trees:
     classifier = HistGradientBoostingClassifier(
-        max_depth=5,
-        max_iter=200,
+        max_depth=6,
+        max_iter=250,
         learning_rate=0.06,
         l2_regularization=2,
         max_features=0.3,

@@ -8,9 +8,23 @@ from collections.abc import Iterator, Sequence
 from pipelines.addresses.records import Address, leading_number
 from pipelines.matching.labels import LabelledPair
 from pipelines.matching.listing import Listing
-from pipelines.matching.names import parse_name
+from pipelines.matching.names import names_within, parse_name
+from pipelines.taiwan.trade_words import VENUES
 
+_IN_VENUE = ("{0} {1}店", "{0}{1}店", "{0}({1})", "{0}-{1}", "{1}-{0}", "{1} {0}", "{1}{0}")
+_LONGEST_SIGN = 9
 _LATIN = re.compile(r"[A-Za-z][A-Za-z0-9 .'&]{3,}")
+
+
+def is_plain_sign(text: str) -> bool:
+    """Whether a name is short and only the shop's own, so that rewriting it has a certain answer."""
+    name = parse_name(text)
+    is_borrowed = any(word in name.whole for word in VENUES.split())
+    return (
+        len(name.han) <= _LONGEST_SIGN
+        and names_within(text) == [text]
+        and not (name.is_company or is_borrowed)
+    )
 
 
 class Variants:
@@ -31,6 +45,7 @@ class Variants:
             self._readdressed,
             self._neighbour,
             self._neighbour,
+            self._tenants,
             self._branch,
         )
         for _ in range(count):
@@ -49,7 +64,7 @@ class Variants:
         return LabelledPair(listing, listing._replace(address=self._vaguer(listing.address)), True)
 
     def _neighbour(self, listing: Listing) -> LabelledPair | None:
-        """Another shop at the same door: of the same trade, of a like name, or in the same mall."""
+        """Another shop at the same door: of the same trade, or of a like name."""
         name, choice = parse_name(listing.name), self._chance.choice
         other = choice(
             choice((self._by_ending[name.whole[-2:]], self._by_start[name.whole[:1]], self._listings))
@@ -57,15 +72,26 @@ class Variants:
         theirs = parse_name(other.name)
         if name.stem in theirs.core or theirs.stem in name.core:
             return None
-        names = [listing.name, other.name]
-        if self._chance.random() < 0.3 and not (name.branch or theirs.branch):
-            mall = choice((choice(self._branches), theirs.whole))
-            names = [
-                f"{name.whole} {mall}店",
-                other.name if mall == theirs.whole else f"{theirs.whole} {mall}店",
-            ]
         address = self._vaguer(listing.address) if self._chance.random() < 0.3 else listing.address
-        return LabelledPair(Listing(names[0], listing.address), Listing(names[1], address), False)
+        return LabelledPair(listing, Listing(other.name, address), False)
+
+    def _tenants(self, listing: Listing) -> LabelledPair | None:
+        """A shop whose name includes its mall's, with itself, with another such shop, or with the mall."""
+        choice = self._chance.choice
+        other, owner = choice(self._listings).name, parse_name(choice(self._listings).name).core
+        venue, layout = (
+            choice((owner[:6], choice(self._branches))) + choice(VENUES.split()),
+            choice(_IN_VENUE),
+        )
+        name, address = parse_name(listing.name), listing.address
+        if name.branch or len(name.core) < 2 or name.stem in parse_name(other).whole + venue:
+            return None
+        second = choice((listing.name, venue, layout.format(other, venue), layout.format(other, venue)))
+        return LabelledPair(
+            Listing(layout.format(listing.name, venue), address),
+            Listing(second, address),
+            second == listing.name,
+        )
 
     def _branch(self, listing: Listing) -> LabelledPair | None:
         """Two branches on one road, or on two roads of one name."""

@@ -35,11 +35,11 @@ _ANCHORS_OF = select(anchors).where(has_key(anchors.c.decision_id))
 
 
 class Block(NamedTuple):
-    """`piece` blocks divide a crowded door by the pieces of its names."""
+    """`part` is a piece of a name, which divides a crowded door, or an area, which divides a street."""
 
     kind: Literal["door", "piece", "street", "name"]
     key: int
-    piece: str = ""
+    part: str = ""
 
 
 class Decision(NamedTuple):
@@ -64,6 +64,9 @@ class Neighbourhood:
         self._connection = connection
         self._loaded: dict[int, Entry] = {}
         self._members: defaultdict[Block, list[Entry]] = defaultdict(list)
+        self._on_street: defaultdict[int, defaultdict[str, list[Entry]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         self._by_place: defaultdict[str, list[Entry]] = defaultdict(list)
         self._asked: defaultdict[str, set[Any]] = defaultdict(set)
         self._visited: set[Block | str] = set()
@@ -102,7 +105,7 @@ class Neighbourhood:
             if entry.is_live:
                 for key in _door_keys(entry):
                     self._members[Block("door", key)].append(entry)
-                self._members[Block("street", entry.street_key)].append(entry)
+                self._on_street[entry.street_key][_area(entry)].append(entry)
                 self._members[Block("name", entry.name_key)].append(entry)
 
     def _mates(self, entry: Entry) -> Iterator[Entry]:
@@ -115,7 +118,10 @@ class Neighbourhood:
             if key in self._crowded_doors:
                 for piece in _pieces(entry):
                     yield from self._visit(Block("piece", key, piece))
-        yield from self._visit(Block("street", entry.street_key))
+        # A listing with no district, or no county, is compared with its namesakes in every one.
+        area, areas = _area(entry), self._on_street[entry.street_key]
+        for part in {area, *(other for other in areas if other.startswith(area))}:
+            yield from self._visit(Block("street", entry.street_key, part))
         if _came_from_anywhere(entry):
             yield from self._visit(Block("name", entry.name_key))
         if (movers := f"movers {entry.name_key}") not in self._visited:
@@ -128,6 +134,9 @@ class Neighbourhood:
             return []
         self._visited.add(block)
         members = self._members.get(block, [])
+        if block.kind == "street":
+            areas = self._on_street[block.key]
+            members = [one for area in areas if block.part.startswith(area) for one in areas[area]]
         if _is_small(block, members):
             self.blocks[block] = members
             return members
@@ -156,9 +165,14 @@ class Neighbourhood:
 def _is_small(block: Block, members: list[Entry]) -> bool:
     if len(members) <= SMALL_BLOCK:
         return True
-    if block.kind in ("street", "name"):
-        return len({member.door_key for member in members}) <= SMALL_BLOCK
+    if block.kind in ("street", "name") and len({member.door_key for member in members}) > SMALL_BLOCK:
+        return False
     return len({parse_name(member.listing.name).core for member in members}) <= SMALL_BLOCK
+
+
+def _area(entry: Entry) -> str:
+    address = entry.listing.address
+    return address.county + (address.district or "") if address.county else ""
 
 
 def _came_from_anywhere(entry: Entry) -> bool:
