@@ -1,4 +1,4 @@
-"""The public Python API. Each function does what the command of that name does, and imports only its own part.
+"""The public Python API. Each function does what its command does, and imports only its own part.
 
 Settings come from kaimu.toml and `KAIMU_*`, as for the commands.
 """

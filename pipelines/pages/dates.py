@@ -9,13 +9,15 @@ MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 BYLINE_REACH = 1200
 CLOCK = r"(?P<hour>\d\d):(?P<minute>\d\d)(?::\d\d)?"
 SPELLINGS = (
-    rf"(?P<year>(?:19|20)\d\d|1\d\d) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?: ?日)?(?:[ T]?{CLOCK})?",
+    rf"(?P<year>(?:19|20)\d\d|1\d\d) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?: ?日)?"
+    rf"(?:[ T]?{CLOCK})?",
     rf"(?P<month>{'|'.join(MONTHS)})[a-z]{{0,6}}\.? (?P<day>\d\d?),? (?:{CLOCK} )?(?P<year>20\d\d)",
 )
 DATES = [re.compile(spelling) for spelling in SPELLINGS]
 # A date in the text counts only after a word for publishing, or alone on its line under a heading.
 BYLINE = re.compile(
-    r"(?:發[布佈表稿文]|出版|刊登|上稿|張貼)(?:時間|日期|於)?[:： \n]{1,3}(.{8,30})|[Pp](?:ost|ublish)ed(?: on|:)? (.{8,30})"
+    r"(?:發[布佈表稿文]|出版|刊登|上稿|張貼)(?:時間|日期|於)?[:： \n]{1,3}(.{8,30})"
+    r"|[Pp](?:ost|ublish)ed(?: on|:)? (.{8,30})"
 )
 FORUM_HEADER = re.compile(r"\n時間[: \n]{0,2}[A-Z][a-z]{2} (.{18,20})\n")
 
