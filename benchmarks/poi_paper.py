@@ -82,9 +82,8 @@ def compare_negatives(corpus):
     for kind, in_paper in PAPER_ACCURACY.items():
         verifier = fit_search_verifier(true_rows, rows(make_negatives(training, names_found, kind, chance)))
         accepted, rejected = verifier.predict(test_rows).tolist(), (~verifier.predict(wrong_rows)).tolist()
-        print(
-            f"{kind:12}{mean(accepted):14.3f}{mean(rejected):15.3f}{mean(accepted + rejected):10.3f}{in_paper:7.3f}"
-        )
+        accuracy = mean(accepted + rejected)
+        print(f"{kind:12}{mean(accepted):14.3f}{mean(rejected):15.3f}{accuracy:10.3f}{in_paper:7.3f}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from pipelines.learning.chain import Chain, Integers, Scores, forward_backward, sum_weights
+from pipelines.learning.chain import Chain, Integers, Probabilities, Scores, forward_backward, sum_weights
 
 SETTLED = 0.003  # An item this close to its true tag is not worth an update.
 
@@ -25,18 +25,18 @@ def refine(
     squares, total = np.ones_like(weights), np.zeros_like(weights)
     steps, averaged = np.exp(chain.transitions, dtype=np.float64), (epochs + 1) // 2
     for epoch in range(epochs):
-        order = chance.permutation(len(bounds) - 1)
+        order = chance.permutation(len(bounds) - 1).astype(np.int32)
         kept = (chance.random((len(order), features.shape[1])) >= dropout).astype(np.int32)
         _epoch(weights, squares, steps, features, tags, bounds, order, kept, 1 / (1 - dropout), rate)
         total += weights * (epoch >= epochs - averaged)
-    return Chain(total / averaged, chain.transitions)
+    return Chain(total / np.float32(averaged), chain.transitions)
 
 
 @njit(cache=True)
 def _epoch(
     weights: Scores,
     squares: Scores,
-    steps: Scores,
+    steps: Probabilities,
     features: Integers,
     tags: Integers,
     bounds: Integers,
@@ -48,7 +48,7 @@ def _epoch(
     for sequence in order:
         first, end = bounds[sequence], bounds[sequence + 1]
         rows = features[first:end] * kept[sequence]
-        potentials = np.exp(sum_weights(weights, rows) * gain)
+        potentials = np.exp(sum_weights(weights, rows).astype(np.float64) * gain)
         forward, backward = forward_backward(potentials, steps, np.array([0, end - first], np.int32))
         for item in range(end - first):
             truth = tags[first + item]

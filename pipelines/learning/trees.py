@@ -21,7 +21,7 @@ class Trees:
         return _descend(self.columns, self.thresholds, self.leaves, rows)
 
     def probabilities(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        return 1 / (1 + np.exp(-self.log_odds(rows)))
+        return np.asarray(1 / (1 + np.exp(-self.log_odds(rows))))
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         return {f"{prefix}_{part.name}": getattr(self, part.name) for part in fields(self)}

@@ -42,8 +42,8 @@ def _kind_table() -> NDArray[np.uint8]:
         Kind.DIGIT: ["09"],
     }
     for kind, pairs in ranges.items():
-        for first, last in pairs:
-            table[ord(first) : ord(last) + 1] = kind
+        for pair in pairs:
+            table[ord(pair[0]) : ord(pair[1]) + 1] = kind
     members = {
         Kind.SPACE: " ",
         Kind.LINE_END: "\n\t",

@@ -70,7 +70,7 @@ def _lay_out(words: Integers, kinds: Bytes, page_tokens: Integers) -> tuple[Inte
 
 
 @njit(cache=True, inline="always")
-def _pack(a: int, b: int, c: int) -> int:
+def _pack(a: int, b: int, c: int) -> np.int64:
     return np.int64(a) + (np.int64(b) << 21) + (np.int64(c) << 42)
 
 

@@ -49,7 +49,7 @@ class Dictionary:
 def label_distantly(
     pages: Iterable[Page], seeds: Sequence[str], pages_a_long_seed: int = 10, pages_a_short_seed: int = 10
 ) -> Iterator[MarkedPage]:
-    """Each seed is sought on a few pages, as search results would give it. Sentences with none are dropped."""
+    """Each seed is sought on a few pages, as a search would give it. Sentences with none are dropped."""
     dictionary, uses = Dictionary(seeds), Counter[str]()
     for page in pages:
         present = dictionary.seeds_in(page.text)

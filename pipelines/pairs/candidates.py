@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pipelines.addresses.grouping import AddressGroup
 from pipelines.learning.chain import Integers
@@ -37,7 +38,7 @@ class Letters:
         self.codes = sheet.codes[self.offsets]
         self.text = as_text(self.codes)
 
-    def at(self, offsets: Integers | list[int]) -> Integers:
+    def at(self, offsets: ArrayLike) -> Integers:
         """The first letter at or after each offset of the sheet."""
         return self.offsets.searchsorted(np.asarray(offsets, np.int32)).astype(np.int32)
 
@@ -143,4 +144,4 @@ def _proposals(sheet: Sheet, batch: Sequence[AddressedPage], tagged: NameSpans) 
     )
     addresses = sheet.tokens.starts[:-1][sheet.tokens.zones == Zone.ADDRESS]
     holds_address = addresses.searchsorted(spans[:, 0]) < addresses.searchsorted(spans[:, 1])
-    return spans[~holds_address]
+    return np.compress(~holds_address, spans, axis=0)

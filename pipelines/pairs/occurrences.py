@@ -145,7 +145,7 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
         return np.add.reduceat(values, begins, dtype=np.int64)
 
     def mean_of_pairs(values: NDArray[Any]) -> NDArray[Any]:
-        return total(values * inside) / np.maximum(sizes - 1, 1)
+        return np.asarray(total(values * inside) / np.maximum(sizes - 1, 1))
 
     return {
         "letters": np.array(list(map(len, candidates.keys))),

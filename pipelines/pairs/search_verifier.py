@@ -22,9 +22,9 @@ class Result(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """Search engines no longer give hit counts, so `count` is the number of our own pages that match."""
+    """Search engines no longer give hit counts, so `hits` is the number of our own pages that match."""
 
-    count: int
+    hits: int
     top: list[Result]
 
 
@@ -43,9 +43,9 @@ def search_features(claim: Claim, search: Search, today: date) -> list[float]:
         (today - result.published).days for answer in answers for result in answer.top if result.published
     ]
     return [
-        *(log1p(answer.count) for answer in answers),
-        for_both.count / max(for_address.count, 1),
-        for_both.count / max(for_name.count, 1),
+        *(log1p(answer.hits) for answer in answers),
+        for_both.hits / max(for_address.hits, 1),
+        for_both.hits / max(for_name.hits, 1),
         *(_share_with_both(answer.top, claim) for answer in answers),
         _ndcg(for_name.top, claim.address),
         _ndcg(for_address.top, claim.name),

@@ -166,7 +166,7 @@ class PairTable:
 def _best_of_group(values: NDArray[Any], groups: NDArray[Any]) -> NDArray[Any]:
     best = np.full(groups.max(initial=0) + 1, values.min(initial=0))
     np.maximum.at(best, groups, values)
-    return best[groups]
+    return best.take(groups)
 
 
 def _roles(sheet: Sheet, start: int, end: int) -> list[int]:

@@ -31,9 +31,10 @@ class DetailsStyle:
             kind: pick(choices) for kind, choices in {**LABELS, "name": phrases.NAME_LABELS}.items()
         }
         self._row = pick(
-            "{label}：{value}|{label}：{value}|{label}：{value}|{label}: {value}|{label} : {value}|{icon}{label}：{value}|"
-            "{icon} {value}|{value}|{value}|【{label}】{value}|{label}｜{value}|{label} {value}|▪{label}／{value}|"
-            "<dt>{label}</dt><dd>{value}</dd>|<div>{label}</div><div>{value}</div>|{name}{label}：{value}"
+            "{label}：{value}|{label}：{value}|{label}：{value}|{label}: {value}|{label} : {value}|"
+            "{icon}{label}：{value}|{icon} {value}|{value}|{value}|【{label}】{value}|{label}｜{value}|"
+            "{label} {value}|▪{label}／{value}|<dt>{label}</dt><dd>{value}</dd>|"
+            "<div>{label}</div><div>{value}</div>|{name}{label}：{value}"
         )
         self._joint = pick("<br>|<br>|<br>|<br>|<br>|<br>|<br>| | / |，|")
         self._kinds = ["address", *materials.some("phone|hours|extra|extra", 4)]
