@@ -1,0 +1,1 @@
+"""The web console: pages for operators and reviewers, and an API and metrics for machines."""
