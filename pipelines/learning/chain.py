@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from pipelines.compiling import compiled
 
 Integers = NDArray[np.int32]
 Scores = NDArray[np.float32]
@@ -61,7 +62,7 @@ def bounds_of(lengths: list[int]) -> Integers:
     return np.cumsum([0, *lengths], dtype=np.int32)
 
 
-@njit(cache=True)
+@compiled
 def sum_weights(weights: Scores, features: Integers) -> Scores:
     scores = np.zeros((len(features), weights.shape[1]), np.float32)
     for item in range(len(features)):
@@ -73,7 +74,7 @@ def sum_weights(weights: Scores, features: Integers) -> Scores:
     return scores
 
 
-@njit(cache=True)
+@compiled
 def _viterbi(scores: Scores, transitions: Scores, bounds: Integers) -> Integers:
     tag_count = len(transitions)
     best, came_from = scores.copy(), np.zeros(scores.shape, np.int32)
@@ -95,7 +96,7 @@ def _viterbi(scores: Scores, transitions: Scores, bounds: Integers) -> Integers:
     return tags
 
 
-@njit(cache=True)
+@compiled
 def forward_backward(
     potentials: Probabilities, steps: Probabilities, bounds: Integers
 ) -> tuple[Probabilities, Probabilities]:

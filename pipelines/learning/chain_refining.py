@@ -1,8 +1,8 @@
 """Carries a `Chain`'s training on from its present weights, which CRFsuite cannot do."""
 
 import numpy as np
-from numba import njit
 
+from pipelines.compiling import compiled
 from pipelines.learning.chain import Chain, Integers, Probabilities, Scores, forward_backward, sum_weights
 
 SETTLED = 0.003  # An item this close to its true tag is not worth an update.
@@ -32,7 +32,7 @@ def refine(
     return Chain(total / np.float32(averaged), chain.transitions)
 
 
-@njit(cache=True)
+@compiled
 def _epoch(
     weights: Scores,
     squares: Scores,

@@ -4,8 +4,9 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from pipelines.compiling import compiled
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,7 @@ def _rounded_down(thresholds: NDArray[np.float64]) -> NDArray[np.float32]:
     return np.where(nearest > thresholds, np.nextafter(nearest, np.float32(-np.inf)), nearest)
 
 
-@njit(cache=True)
+@compiled
 def _descend(
     columns: NDArray[np.uint16],
     thresholds: NDArray[np.float32],

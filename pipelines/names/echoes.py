@@ -1,8 +1,8 @@
 """Where else on its page each run of tokens stands. A name is what a page keeps repeating."""
 
 import numpy as np
-from numba import njit
 
+from pipelines.compiling import compiled, inlined
 from pipelines.learning.chain import Integers
 from pipelines.names.characters import Kind
 from pipelines.names.lexicon import LONGEST_GRAM, mix
@@ -14,7 +14,7 @@ ANYWHERE, IN_TITLE, SET_OUT, BEFORE_ADDRESS = (1 << 15 * place for place in rang
 COUNT = 2**15 - 1
 
 
-@njit(cache=True)
+@compiled
 def find_echoes(
     words: Integers, kinds: Bytes, zones: Bytes, to_address: Integers, page_tokens: Integers, wanted: Bytes
 ) -> tuple[Bytes, Bytes]:
@@ -55,13 +55,13 @@ def find_echoes(
     return starting, ending
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _own_tally(zone: int, to_address: int) -> int:
     place = IN_TITLE if zone == Zone.TITLE else SET_OUT if zone >= Zone.HEADING else 0
     return ANYWHERE + (place or BEFORE_ADDRESS * (to_address <= NEAR_ADDRESS))
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _code(tally: int) -> int:
     """Three bits for how often, and one each for the three places."""
     others = tally & COUNT

@@ -1,8 +1,8 @@
 """The tagger's features: one row of hashed buckets for each token."""
 
 import numpy as np
-from numba import njit
 
+from pipelines.compiling import compiled, inlined
 from pipelines.learning.chain import Integers
 from pipelines.names.characters import Kind
 from pipelines.names.echoes import find_echoes
@@ -40,12 +40,12 @@ def token_features(sheet: Sheet, lexicon: Lexicon, chosen: Integers) -> Integers
     return _features(chosen, words, shapes, zones, layout, lexicon, gram_slots(words), starting, ending)
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _scale(count: int) -> int:
     return (count > 0) + (count > 1) + (count > 3) + (count > 7) + (count > 15) + (count > 40) + (count > 99)
 
 
-@njit(cache=True)
+@compiled
 def _lay_out(words: Integers, kinds: Bytes, page_tokens: Integers) -> tuple[Integers, Bytes]:
     """Each token's distance to the next address, and its place in its line and its brackets."""
     to_address, layout = np.full(len(words), FAR, np.int32), np.zeros((len(words), 5), np.uint8)
@@ -69,12 +69,12 @@ def _lay_out(words: Integers, kinds: Bytes, page_tokens: Integers) -> tuple[Inte
     return to_address, layout
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _pack(a: int, b: int, c: int) -> np.int64:
     return np.int64(a) + (np.int64(b) << 21) + (np.int64(c) << 42)
 
 
-@njit(cache=True)
+@compiled
 def _features(
     chosen: Integers,
     words: Integers,

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from pipelines.compiling import compiled, inlined
 from pipelines.learning.chain import Integers
 
 Lexicon = NDArray[np.uint16]
@@ -21,14 +21,14 @@ IN_PROSE = 11  # 2 bits: how common it is in prose
 FOOD, REGION, BRANCH = 13, 14, 15
 
 
-@njit(cache=True, inline="always")
+@inlined
 def mix(state: Any, value: Any) -> Any:
     """Add a number to a 64-bit hash."""
     mixed = (state ^ value) * 0x2545F4914F6CDD1D
     return mixed ^ (mixed >> 31)
 
 
-@njit(cache=True)
+@compiled
 def gram_slots(words: Integers) -> Integers:
     """Row `n - 1` holds the table slot of the n-gram that starts at each token."""
     slots = np.zeros((LONGEST_GRAM, len(words)), np.int32)

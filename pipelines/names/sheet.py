@@ -5,9 +5,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from pipelines.compiling import compiled
 from pipelines.learning.chain import Integers, bounds_of
 from pipelines.names.characters import KINDS, Codes, Kind, code_points, fold
 from pipelines.records import Page, Span
@@ -92,7 +92,7 @@ def _paint(zones: Bytes, page: Page, addresses: Iterable[Span]) -> None:
         zones[start:end] = Zone.ADDRESS
 
 
-@njit(cache=True)
+@compiled
 def _tokenise(
     points: NDArray[np.uint32], codes: Codes, kinds: Bytes, zones: Bytes
 ) -> tuple[Integers, Integers, Bytes, Bytes, Bytes]:

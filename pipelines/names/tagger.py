@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from pipelines.compiling import compiled
 from pipelines.learning.chain import Chain, Integers, Probabilities, Scores
 from pipelines.model_files import load_model, save_model
 from pipelines.names.features import token_features
@@ -94,7 +94,7 @@ def tags_of_spans(sheet: Sheet, stretches: Stretches, names: Integers) -> Intege
     return tags[stretches.tokens]
 
 
-@njit(cache=True)
+@compiled
 def _likely_spans(
     forward: Probabilities,
     backward: Probabilities,

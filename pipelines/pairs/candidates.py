@@ -144,4 +144,5 @@ def _proposals(sheet: Sheet, batch: Sequence[AddressedPage], tagged: NameSpans) 
     )
     addresses = sheet.tokens.starts[:-1][sheet.tokens.zones == Zone.ADDRESS]
     holds_address = addresses.searchsorted(spans[:, 0]) < addresses.searchsorted(spans[:, 1])
-    return np.compress(~holds_address, spans, axis=0)
+    first, end = sheet.token_at(spans).T
+    return np.compress(~holds_address & (first < end), spans, axis=0)

@@ -1,8 +1,8 @@
 """What a mention keeps of its page: an excerpt for people, and a fingerprint that gives reposts away."""
 
 import numpy as np
-from numba import njit
 
+from pipelines.compiling import compiled
 from pipelines.names.characters import KINDS, Codes, Kind, code_points, fold
 from pipelines.names.lexicon import mix
 from pipelines.names.sheet import Bytes
@@ -31,7 +31,7 @@ def fingerprint(page: Page, pair: Pair) -> int:
     return int(_simhash(fold(code_points(page.text[start : pair.address.end + FINGERPRINT_REACH])), KINDS))
 
 
-@njit(cache=True)
+@compiled
 def _simhash(codes: Codes, kinds: Bytes) -> int:
     votes, shingle, count = np.zeros(64, np.int64), 0, 0
     for code in codes:

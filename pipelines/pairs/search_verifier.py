@@ -58,11 +58,11 @@ def make_negatives(
     true: Sequence[Claim], names_found: Callable[[str], list[str]], kind: Negatives, chance: random.Random
 ) -> list[Claim]:
     """One for each true pair: a random name, another name found in the address's results, or either."""
-    negatives = []
+    negatives, names = [], [claim.name for claim in true]
     for address, name in true:
         pool = [other for other in names_found(address) if other != name]
         if not pool or kind == "random" or (kind == "mixed" and chance.random() < 0.5):
-            pool = [other.name for other in chance.sample(true, min(len(true), 3)) if other.name != name]
+            pool = [other for other in names if other != name]
         negatives.append(Claim(address, chance.choice(pool)))
     return negatives
 
