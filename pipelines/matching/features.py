@@ -17,7 +17,7 @@ from pipelines.taiwan.trade_words import VENUES
 #: The rarity of a piece of a name that few registered names hold. Common pieces come near 0.
 RARE = 1.0
 AGREE, UNKNOWN, DIFFER = 1.0, 0.0, -1.0
-_NUMERALS = re.compile("[0-9一二三四五六七八九]+")
+_DIGITS, _NOT_DIGITS = str.maketrans("一二三四五六七八九", "123456789"), re.compile("[^0-9]+")
 _VENUE = re.compile("|".join(VENUES.split()))
 _LONGEST_BRAND = 24
 
@@ -100,7 +100,7 @@ class PairFeatures:
             min(len(first), len(second)),
             min(self._weigh(grams(first)), self._weigh(grams(second))) if first and second else 0.0,
             _covered(first, second),
-            _agreement("".join(_NUMERALS.findall(first)), "".join(_NUMERALS.findall(second))),
+            _agreement(_numerals(first), _numerals(second)),
             float(bool(_VENUE.search(common))),
         ]
 
@@ -168,6 +168,8 @@ def _spelling_features(slight: Profile, full: Profile) -> list[float]:
         Indel.normalized_similarity(one.whole, other.whole),
         Indel.normalized_similarity(one.core, other.core),
         Prefix.similarity(one.whole, other.whole),
+        Prefix.similarity(one.han, other.han),
+        Prefix.similarity(one.latin, other.latin),
         _covered(one.core, other.core),
         _covered(one.han, other.han),
         _covered(one.latin, other.latin),
@@ -179,7 +181,7 @@ def _spelling_features(slight: Profile, full: Profile) -> list[float]:
 
 def _distinctions(one: Profile, other: Profile) -> list[float]:
     """What sets two like names apart. Aliases leave these out, so they are read from the full names."""
-    numerals = ["".join(_NUMERALS.findall(name.branch or name.name.core)) for name in (one, other)]
+    numerals = [_numerals(name.branch or name.name.core) for name in (one, other)]
     return [
         _covered(one.branch, other.branch),
         _agreement(one.name.trade, other.name.trade),
@@ -206,6 +208,10 @@ def _address_features(one: Address, other: Address) -> list[float]:
         -1.0 if first is None or second is None else abs(first - second),
         AGREE if floors[0] & floors[1] else DIFFER if one.floor and other.floor else UNKNOWN,
     ]
+
+
+def _numerals(text: str) -> str:
+    return _NOT_DIGITS.sub("", text.translate(_DIGITS))
 
 
 def _agreement(one: str | None, other: str | None) -> float:

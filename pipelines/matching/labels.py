@@ -1,10 +1,11 @@
-"""Labelled pairs of registry rows. A label refers to its rows by digest, and copies nothing from them."""
+"""Labelled pairs of listings. A label refers to registry rows by digest, and copies nothing from them."""
 
 import random
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from hashlib import blake2b
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from pipelines.matching.listing import Listing
 from pipelines.matching.names import parse_name
 
 TRAINING_LABELS = Path(__file__).with_name("labels.jsonl")
+#: A line for each door of the training pages that has several names: its places, each a list of listings.
+#: A phone is only numbered, to show which listings share one.
+PAGE_LABELS = Path(__file__).with_name("page_labels.jsonl")
 #: This many names at one door make it a mall or a market.
 CROWDED = 6
 #: The kinds of pair that were drawn at random. The rest were chosen by an earlier model's uncertainty.
@@ -55,6 +59,18 @@ def read_labels(path: Path, registry: list[dict[str, str]], finder: AddressFinde
         if first and second:
             pairs.append(LabelledPair(first, second, label["same"], label["kind"]))
     return pairs
+
+
+def read_page_labels(finder: AddressFinder) -> Iterator[LabelledPair]:
+    for places in map(orjson.loads, PAGE_LABELS.read_bytes().splitlines()):
+        listings = [
+            (number, Listing(name, address, tuple(aliases), phone))
+            for number, place in enumerate(places)
+            for name, text, aliases, phone in place
+            if (address := finder.parse(text))
+        ]
+        for (one, first), (other, second) in combinations(listings, 2):
+            yield LabelledPair(first, second, one == other)
 
 
 def listing_of(row: dict[str, str], finder: AddressFinder) -> Listing | None:

@@ -33,7 +33,9 @@ class Matcher:
     def score(self, pairs: Sequence[tuple[Listing, Listing]]) -> list[float]:
         scores = np.array([_ceiling(first, second) for first, second in pairs])
         if len(possible := np.flatnonzero(scores)):
-            rows = np.array([self._features(*pairs[index]) for index in possible.tolist()], np.float32)
+            # A pair that can only go to review is judged as if one page had slipped on the district.
+            judged = [pairs[at] if scores[at] == 1 else _at_one_door(*pairs[at]) for at in possible.tolist()]
+            rows = np.array([self._features(*pair) for pair in judged], np.float32)
             scores[possible] = np.minimum(scores[possible], self._trees.probabilities(rows))
         return list(scores.tolist())
 
@@ -54,3 +56,7 @@ def _ceiling(first: Listing, second: Listing) -> float:
     if not is_across_border or (first.phone and first.phone == second.phone):
         return 1.0
     return Matcher.review_threshold if one.street_door == other.street_door else 0.0
+
+
+def _at_one_door(first: Listing, second: Listing) -> tuple[Listing, Listing]:
+    return first, second._replace(address=second.address._replace(district=first.address.district))

@@ -1,4 +1,4 @@
-"""Trains the matcher on model-labelled registry pairs, rewritten rows and reviewers' decisions."""
+"""Trains the matcher on model-labelled pairs, rewritten registry rows and reviewers' decisions."""
 
 import csv
 import random
@@ -24,6 +24,7 @@ from pipelines.matching.labels import (
     is_held_out,
     listing_of,
     read_labels,
+    read_page_labels,
     read_registry,
 )
 from pipelines.matching.matcher import MODEL
@@ -36,7 +37,7 @@ from pipelines.taiwan.trade_words import CHAIN_NAMES
 FEWEST_HOLDERS = 6
 #: Shops are named after their street too, so a piece that names a branch half the time only says where.
 BRANCH_WEIGHT = 2
-VARIANTS, VARIANT_WEIGHT = 22_000, 0.08
+VARIANTS, VARIANT_WEIGHT = 28_000, 0.08
 #: The threshold is the lowest that reaches this on held-out labelled pairs, and never under a half.
 PRECISION = 0.988
 FEWEST_TO_TUNE, UNTUNED_THRESHOLD = 500, 0.8
@@ -47,7 +48,7 @@ def train(data: Path, out: Path, reviewed: Iterable[LabelledPair] = ()) -> dict[
     vocabulary = _vocabulary(data, registry)
     features = PairFeatures(vocabulary)
     labelled = [pair for pair in read_labels(TRAINING_LABELS, registry, finder) if pair.same is not None]
-    labelled += reviewed
+    labelled += [*read_page_labels(finder), *reviewed]
     pairs = [*labelled, *_unlabelled(registry, finder)]
 
     rows = np.array([features(pair.first, pair.second) for pair in pairs], np.float32)

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from pipelines.addresses.records import Address, leading_number
@@ -13,6 +13,7 @@ from pipelines.taiwan.trade_words import VENUES
 
 _IN_VENUE = ("{0} {1}店", "{0}{1}店", "{0}({1})", "{0}-{1}", "{1}-{0}", "{1} {0}", "{1}{0}")
 _LONGEST_SIGN = 9
+_COMMON_ENDING = 12
 _LATIN = re.compile(r"[A-Za-z][A-Za-z0-9 .'&]{3,}")
 
 
@@ -33,6 +34,10 @@ class Variants:
         self._listings, self._chance = listings, chance
         names = [parse_name(listing.name) for listing in listings]
         self._branches = [name.branch for name in names if 1 < len(name.branch) < 5]
+        endings = Counter(
+            name.whole[-length:] for name in names if name.trade == "food" for length in (2, 3, 4)
+        )
+        self._dishes = [ending for ending, count in endings.items() if count >= _COMMON_ENDING]
         self._by_ending, self._by_start = defaultdict(list), defaultdict(list)
         for listing, name in zip(listings, names, strict=True):
             self._by_ending[name.whole[-2:]].append(listing)
@@ -45,6 +50,8 @@ class Variants:
             self._readdressed,
             self._neighbour,
             self._neighbour,
+            self._described,
+            self._tenants,
             self._tenants,
             self._branch,
         )
@@ -86,12 +93,24 @@ class Variants:
         name, address = parse_name(listing.name), listing.address
         if name.branch or len(name.core) < 2 or name.stem in parse_name(other).whole + venue:
             return None
-        second = choice((listing.name, venue, layout.format(other, venue), layout.format(other, venue)))
-        return LabelledPair(
-            Listing(layout.format(listing.name, venue), address),
-            Listing(second, address),
-            second == listing.name,
-        )
+        ours = Listing(layout.format(listing.name, venue), address, choice(((), (), (listing.name,))))
+        if self._chance.random() < 0.5:
+            theirs = Listing(choice((venue, *[layout.format(other, venue)] * 3)), address)
+            return LabelledPair(ours, theirs._replace(aliases=choice(((), (), (), (venue,)))), False)
+        sign = choice((listing.name, self._other_spelling(listing.name)))
+        if len(parse_name(sign).core) < 2:
+            return None
+        again = choice((sign, sign, layout.format(sign, venue), choice(_IN_VENUE).format(sign, venue)))
+        return LabelledPair(ours, Listing(again, choice((address, self._vaguer(address)))), True)
+
+    def _described(self, listing: Listing) -> LabelledPair | None:
+        """Writers add what an eatery sells, each in their own words."""
+        name, choice = parse_name(listing.name), self._chance.choice
+        if name.trade != "food" or name.branch or len(name.core) < 2 or not self._dishes:
+            return None
+        first = choice((listing.name, name.core + choice(self._dishes)))
+        second = choice((listing.name, name.core)) + choice(("", " ")) + choice(self._dishes)
+        return LabelledPair(listing._replace(name=first), Listing(second, listing.address), True)
 
     def _branch(self, listing: Listing) -> LabelledPair | None:
         """Two branches on one road, or on two roads of one name."""
