@@ -1,12 +1,16 @@
 """Mines files with no store: in order, as a stream, and on every core when there is enough to share."""
 
+import multiprocessing
 import os
+import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
+from threading import Thread
 from typing import Any, NamedTuple
 
 import orjson
@@ -23,9 +27,9 @@ WORTH_SHARING = 6
 
 
 class Failure(NamedTuple):
-    #: A page's URL, or a file's.
-    url: str
     reason: str
+    #: False for one refused page of an archive, as any large crawl has some.
+    is_file: bool
 
 
 class Extracted(NamedTuple):
@@ -79,30 +83,55 @@ def miner_for(models: Path | None, threshold: float) -> Miner:
 def extract_files(
     paths: Iterable[Path], settings: MiningSettings, everything: bool, processes: int | None = None
 ) -> Iterator[Extracted]:
-    processes = processes or os.cpu_count() or 1
+    processes = processes or _cores()
     options = (settings.models, settings.threshold, everything)
     batches = _batches(paths)
-    opening = list(islice(batches, WORTH_SHARING))
+    opening = list(islice(batches, 1 if processes == 1 else WORTH_SHARING))
     batches = chain(opening, batches)
-    if processes == 1 or len(opening) < WORTH_SHARING:
-        yield from (_extract(batch, *options) for batch in batches)
+    if len(opening) < WORTH_SHARING:
+        yield from (extract_batch(batch, *options) for batch in batches)
         return
     # The first batch loads the models here, so that forked processes start with them.
-    yield _extract(next(batches), *options)
-    with ProcessPoolExecutor(processes) as pool:
+    yield extract_batch(next(batches), *options)
+    pool = ProcessPoolExecutor(processes, initializer=_follow_parent)
+    try:
         running: deque[Future[Extracted]] = deque()
         for batch in batches:
-            running.append(pool.submit(_extract, batch, *options))
+            running.append(pool.submit(extract_batch, batch, *options))
             if len(running) > 2 * processes:
                 yield running.popleft().result()
         yield from (future.result() for future in running)
+    except BrokenProcessPool:
+        raise KaimuError("a mining process was killed, perhaps for memory; try fewer --processes") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _extract(batch: Batch, models: Path | None, threshold: float, everything: bool) -> Extracted:
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _follow_parent() -> None:
+    """Ctrl-C is the parent's to handle, and a parent that is killed leaves no process behind."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_with_parent, daemon=True).start()
+
+
+def extract_batch(batch: Batch, models: Path | None, threshold: float, everything: bool) -> Extracted:
     mined = miner_for(models, threshold).mine([item for item in batch if isinstance(item, RawPage)])
     mentions = (mention for page in mined for mention in page.mentions if everything or mention.verified)
     lines = [orjson.dumps(row_of(mention), option=orjson.OPT_APPEND_NEWLINE) for mention in mentions]
-    failures = [Failure(page.url, f"{page.url} is refused: {page.refusal}") for page in mined if page.refusal]
+    failures = [
+        Failure(f"{page.url} is refused: {page.refusal}", page.url.startswith("file:"))
+        for page in mined
+        if page.refusal
+    ]
     return Extracted(b"".join(lines), failures + [item for item in batch if isinstance(item, Failure)])
 
 
@@ -124,6 +153,6 @@ def _pages_and_failures(paths: Iterable[Path]) -> Iterator[RawPage | Failure]:
         try:
             yield from read_pages(path)
         except KaimuError as error:
-            yield Failure(path.resolve().as_uri(), str(error))
+            yield Failure(str(error), is_file=True)
         except OSError as error:
-            yield Failure(path.resolve().as_uri(), f"cannot read {path}: {error.strerror}")
+            yield Failure(f"cannot read {path}: {error.strerror}", is_file=True)

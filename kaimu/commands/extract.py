@@ -29,6 +29,6 @@ def extract(
         sys.stdout.buffer.flush()
         for failure in failures:
             typer.echo(f"kaimu: {failure.reason}", err=True)
-            lost_a_file |= failure.url.startswith("file:")
+            lost_a_file |= failure.is_file
     if lost_a_file:
         raise typer.Exit(1)

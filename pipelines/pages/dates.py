@@ -16,8 +16,8 @@ SPELLINGS = (
 DATES = [re.compile(spelling) for spelling in SPELLINGS]
 # A date in the text counts only after a word for publishing, or alone on its line under a heading.
 BYLINE = re.compile(
-    r"(?:發[布佈表稿文]|出版|刊登|上稿|張貼)(?:時間|日期|於)?[:： \n]{1,3}(.{8,30})"
-    r"|[Pp](?:ost|ublish)ed(?: on|:)? (.{8,30})"
+    r"(?:發[布佈表稿文]|出版|刊登|上稿|張貼|Posted|posted|Published|published)"
+    r"(?:時間|日期|於| on)?[:： \n]{1,3}(?=(.{8,30}))"
 )
 FORUM_HEADER = re.compile(r"\n時間[: \n]{0,2}[A-Z][a-z]{2} (.{18,20})\n")
 
@@ -40,8 +40,10 @@ def parse_moment(text: str) -> Moment | None:
 
 
 def byline_moment(text: str, heading_ends: list[int]) -> Moment | None:
-    if stated := FORUM_HEADER.search(text, 0, BYLINE_REACH) or BYLINE.search(text, 0, BYLINE_REACH):
-        return parse_moment(stated[stated.lastindex or 0])
+    for pattern in (FORUM_HEADER, BYLINE):
+        for stated in pattern.finditer(text, 0, BYLINE_REACH):
+            if moment := parse_moment(stated[1]):
+                return moment
     lines = (line for end in heading_ends for line in text[end : end + 120].split("\n")[1:4])
     return next(filter(None, (_parse_written(line, whole=True) for line in lines)), None)
 

@@ -7,12 +7,14 @@ from typing import Any
 import orjson
 
 ADDRESS_PARTS = ("addressRegion", "addressLocality", "streetAddress")
+LONGEST_VALUE = 1000
 
 
 def objects_in(script: str) -> Iterator[dict[str, Any]]:
     """Every object in the script, outermost first; none if the JSON is broken."""
     try:
-        pending = [orjson.loads(" ".join(script.split()))]
+        # Sites leave line breaks inside strings. No database takes a NUL.
+        pending = [orjson.loads(" ".join(script.split()).replace("\\u0000", ""))]
     except orjson.JSONDecodeError:
         return
     for value in pending:
@@ -25,8 +27,9 @@ def objects_in(script: str) -> Iterator[dict[str, Any]]:
 
 def place_line(thing: dict[str, Any]) -> str | None:
     """`name<TAB>address`, for an object that has an address."""
-    address = thing.get("address")
-    if isinstance(address, list) and address:
+    if not (address := thing.get("address")):
+        return None
+    if isinstance(address, list):
         address = address[0]
     if isinstance(address, dict):
         region, locality, street = (_text(address.get(part)) for part in ADDRESS_PARTS)
@@ -37,4 +40,4 @@ def place_line(thing: dict[str, Any]) -> str | None:
 
 
 def _text(value: object) -> str:
-    return " ".join(html.unescape(value).split()) if isinstance(value, str) else ""
+    return " ".join(html.unescape(value[:LONGEST_VALUE]).split()) if isinstance(value, str) else ""

@@ -2,14 +2,18 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 
 from pipelines.errors import PageRefusedError
+from pipelines.records import RawPage
 
 MAX_BYTES = 5 * 2**20
+MAX_HEADER_BYTES = 2**16
 MAX_TAGS = 200_000
 MAX_DEPTH = 5_000
 MAX_OPEN_STYLES = 200
-TAG = re.compile(r"<(/?)([a-z][a-z0-9-]{0,30})")
+# What looks like a tag inside a comment, a script or another tag opens and closes nothing.
+TAG = re.compile(r"(?s)<(?:!--.*?(?:-->|$)|script.*?(?:</script|$)|(/?)([a-z][^\s/>]*)[^>]*)")
 NEVER_NESTED = frozenset(
     {"area", "br", "circle", "col", "hr", "img", "input", "link", "meta", "option", "p", "path", "rect"}
     | {"source", "td", "th", "tr", "use", "wbr"}
@@ -18,8 +22,17 @@ NEVER_NESTED = frozenset(
 STYLE_TAG = re.compile(r"(?i)</?(?:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?:>|\s[^<>]*>)")
 
 
-def check_size(size: int) -> None:
-    if size > MAX_BYTES:
+@dataclass(frozen=True, slots=True)
+class UnreadablePage(RawPage):
+    """Stands in an archive for a reply that could not be decoded, to be refused in its turn."""
+
+    reason: str = ""
+
+
+def check_body(raw: RawPage) -> None:
+    if isinstance(raw, UnreadablePage):
+        raise PageRefusedError(f"a damaged reply ({raw.reason})")
+    if len(raw.body) > MAX_BYTES:
         raise PageRefusedError(f"larger than {MAX_BYTES >> 20} MiB")
 
 
@@ -44,7 +57,7 @@ def _check_styles(source: str) -> None:
 def _check_depth(source: str) -> None:
     depth, unclosed = 0, Counter[str]()
     for closing, name in TAG.findall(source.lower()):
-        if name not in NEVER_NESTED and (not closing or unclosed[name]):
+        if name and name not in NEVER_NESTED and (not closing or unclosed[name]):
             step = -1 if closing else 1
             unclosed[name] += step
             depth += step

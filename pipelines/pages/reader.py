@@ -4,31 +4,31 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
 from pipelines.pages.dates import byline_moment, parse_moment
 from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
-from pipelines.pages.limits import check_markup, check_size
+from pipelines.pages.limits import check_body, check_markup
 from pipelines.records import Page, RawPage
 
-# A form feed is white space to an HTML parser, so it marks each block's edge without changing the tree.
-BLOCK_EDGE = re.compile(
-    r"<(?=/?(?:div|p|li|br|h[1-6r]|t[drh]|ul|ol|d[dtl]|pre|nav|main|table|section|article|aside|header|footer"
-    r"|address|blockquote|button|caption|center|fig(?:ure|caption)|form|legend|option|summary|details"
-    r"|DIV|P|LI|BR|H[1-6R]|T[DRH]|D[DT]|PRE|TABLE|CENTER)[\s/>])"
+BLOCKS = (
+    "div|p|li|br|h[1-6r]|t[drh]|ul|ol|d[dtl]|pre|nav|main|table|section|article|aside|header|footer|address"
+    "|blockquote|button|caption|center|fig(?:ure|caption)|form|legend|option|summary|details"
 )
+# A form feed is white space to an HTML parser, so it marks each block's edge without changing the tree.
+BLOCK_EDGE = re.compile(rf"<(?=/?(?:{BLOCKS}|(?=[A-Z])(?i:{BLOCKS}))[\s/>])")
 # Unicode reserves these for a program's own use: a line break, and the edges of marked elements.
 BREAK, OPEN, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
-BREAKS = re.compile(f"{BREAK}[{BREAK} ]*")
 EDGES = re.compile(f"([{OPEN}{CLOSE}])")
 INVISIBLE = "\x00\u200b\ufeff"
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 FURNITURE = ("footer", "nav", "aside")
-MARKED = ",".join([*HEADINGS, *FURNITURE, "a[href*=map],a[href^=tel],iframe"])
-UNSEEN = ["script", "style", "svg", "template", "select", "textarea", "title", "noscript"]
+MARKED = ",".join([*HEADINGS, *FURNITURE, "pre,a[href*=map],a[href^=tel],iframe"])
+UNSEEN = ("script", "style", "svg", "template", "select", "textarea", "title", "noscript")
+OUTSIDE_TEXT = ",".join([*UNSEEN, "meta[content],link[type*=xml],time[datetime]"])
 PLACE_LINK = re.compile(r"^tel:|//maps\.|/maps\b|openstreetmap\.org")
 DATE_KEYS = ("article:published_time", "datepublished", "pubdate", "publishdate", "date", "dc.date")
 
@@ -37,13 +37,14 @@ DATE_KEYS = ("article:published_time", "datepublished", "pubdate", "publishdate"
 class _Head:
     """What a page says of itself outside its text."""
 
+    title: str = ""
     meta: dict[str, str] = field(default_factory=dict)
     things: list[dict[str, object]] = field(default_factory=list)
     feeds: list[str] = field(default_factory=list)
 
 
 def decode(raw: RawPage) -> str:
-    check_size(len(raw.body))
+    check_body(raw)
     return html_to_unicode(raw.content_type, raw.body)[1]
 
 
@@ -69,13 +70,11 @@ def read_source(raw: RawPage, source: str) -> Page:
 
 def _read_html(url: str, source: str) -> tuple[Page, _Head]:
     check_markup(source)
-    tree = LexborHTMLParser(BLOCK_EDGE.sub("\f<", source))
-    head = _read_head(tree)
-    title_node = tree.css_first("title")
-    title = _tidy(title_node.text() if title_node else "") or _tidy(head.meta.get("og:title", ""))
+    tree = LexborHTMLParser(BLOCK_EDGE.sub("\f<", source), options=LexborDocumentOptions.WO_EVENTS)
+    head = _take_head(tree)
+    title = _tidy(head.title) or _tidy(head.meta.get("og:title", ""))
     page = Page(url, title, title, site_name=head.meta.get("og:site_name"), feeds=head.feeds)
     if tree.body:
-        tree.body.strip_tags(UNSEEN, recursive=True)
         _read_body(tree.body, page)
     lines, end = [page.text], len(page.text)
     for thing in head.things:
@@ -86,16 +85,23 @@ def _read_html(url: str, source: str) -> tuple[Page, _Head]:
     return page, head
 
 
-def _read_head(tree: LexborHTMLParser) -> _Head:
+def _take_head(tree: LexborHTMLParser) -> _Head:
+    """Also removes what a reader does not see, in the same walk of the tree."""
     head = _Head()
     times = defaultdict(list)
-    for node in tree.css("meta[content],link[type*=xml],script[type*=ld],time[datetime]"):
-        tag, given = node.tag, node.attributes
+    for node in tree.css(OUTSIDE_TEXT):
+        tag = node.tag
+        if tag in UNSEEN:
+            if tag == "script" and "ld+json" in (node.attrs.get("type") or "").lower():
+                head.things += objects_in(node.text())
+            elif tag == "title" and not head.title and node.parent and node.parent.tag != "svg":
+                head.title = node.text()
+            node.remove(recursive=False)
+            continue
+        given = node.attributes
         if tag == "meta":
             key = given.get("property") or given.get("itemprop") or given.get("name") or ""
             head.meta.setdefault(key.lower(), given["content"] or "")
-        elif tag == "script":
-            head.things += objects_in(node.text())
         elif tag == "time":
             about = f"{given.get('itemprop')} {given.get('class')}".lower()
             times["publish" in about].append(given["datetime"] or "")
@@ -107,17 +113,21 @@ def _read_head(tree: LexborHTMLParser) -> _Head:
 
 
 def _read_body(body: LexborNode, page: Page) -> None:
-    for node in body.css("pre"):
-        node.replace_with(node.text().replace("\n", BREAK))
     marked = []
+    preformatted: set[int] = set()
     for node in body.css(MARKED):
-        link = node.attrs.get("href") or node.attrs.get("src") or ""
-        if node.tag not in ("a", "iframe") or PLACE_LINK.search(link):
-            marked.append((node.tag or "", link))
+        tag, link = node.tag or "", ""
+        if tag in ("a", "iframe"):
+            link = node.attrs.get("href") or node.attrs.get("src") or ""
+        if tag == "pre":
+            if node.mem_id not in preformatted:
+                preformatted.update(_keep_line_breaks(node))
+        elif tag not in ("a", "iframe") or PLACE_LINK.search(link):
+            marked.append((tag, link))
             node.insert_before(OPEN)
             node.insert_after(CLOSE)
-            if node.tag == "iframe":
-                node.remove()
+        if tag == "iframe":
+            node.remove()
     page.text, spans = _locate_edges(page.title + "\n", _tidy(body.text().replace("\f", BREAK)))
     for (tag, link), (start, end) in zip(marked, spans, strict=False):
         if tag in FURNITURE:
@@ -126,6 +136,15 @@ def _read_body(body: LexborNode, page: Page) -> None:
             page.links.append((start, link))
         elif start < end:
             page.headings.append((start, end, int(tag[1])))
+
+
+def _keep_line_breaks(pre: LexborNode) -> list[int]:
+    """Returns the nodes inside, so that a nested <pre> is not walked again."""
+    inside = list(pre.traverse(include_text=True))
+    for node in inside:
+        if node.is_text_node:
+            node.replace_with(node.text().replace("\n", BREAK))
+    return [node.mem_id for node in inside]
 
 
 def _locate_edges(opening: str, marked_text: str) -> tuple[str, list[list[int]]]:
@@ -150,4 +169,4 @@ def _tidy(text: str) -> str:
     """One space between words, one line break between blocks."""
     for character in INVISIBLE:
         text = text.replace(character, "")
-    return BREAKS.sub("\n", " ".join(text.split())).replace(" \n", "\n").strip()
+    return "\n".join(filter(None, map(str.strip, " ".join(text.split()).split(BREAK))))
