@@ -15,14 +15,13 @@ import orjson
 from scipy.stats import binomtest
 from sqlalchemy import select
 
+from benchmarks.resolving import fill
 from pipelines.mining import Miner
 from pipelines.names.characters import letters_of
 from pipelines.pages.archives import read_pages
 from pipelines.pairs.examples import lies_among
 from pipelines.settings import MiningSettings
-from store.database import open_store, utc_now
-from store.places.resolving import resolve_pending
-from store.places.saving import FetchedMentions, save_pages
+from store.database import open_store
 from store.schema.places import evidence, listings, mentions, places
 
 LABELS = Path(__file__).parent / "labels" / "evidence.jsonl"
@@ -68,16 +67,12 @@ def without_name_field(page):
 
 def outcomes(mined, doors, finder, settings):
     """For each named mention at a labelled door: its page's decision, and the store's."""
+    said, concluded = mentions.c["url", "address", "name", "confidence"], places.c["id", "name", "state"]
+    query = select(*said, *concluded).select_from(evidence.join(places, places.c.id == listings.c.place_id))
     with tempfile.TemporaryDirectory() as folder, open_store(f"{folder}/e.db", create=True) as store:
-        with store.write() as connection:
-            save_pages(connection, [FetchedMentions(page, utc_now()) for page in mined], "", utc_now())
-            while resolve_pending(connection, settings, utc_now()).listings:
-                pass
-            rows = connection.execute(
-                select(*mentions.c["url", "address", "name", "confidence"], *places.c["id", "name", "state"])
-                .select_from(evidence.join(places, places.c.id == listings.c.place_id))
-                .order_by(mentions.c.address, mentions.c.url)
-            ).all()
+        fill(store, mined, settings)
+        with store.read() as connection:
+            rows = connection.execute(query.order_by(mentions.c.address, mentions.c.url)).all()
     for url, address, name, confidence, place_id, place_name, state in rows:
         if door := doors.get((url, finder.parse(address).street_door)):
             yield (
@@ -113,9 +108,8 @@ def main():
     pages = [page for page in read_pages(options.data / "web" / "train.warc.gz") if page.url in urls]
 
     print(f"{len(set(doors.values()))} doors, {true_places} places, {len(pages)} pages\n")
-    print(
-        "| | mentions wrong or unverified | wrong rows | duplicate rows | places missed |\n|---|--:|--:|--:|--:|"
-    )
+    print("| | mentions wrong or unverified | wrong rows | duplicate rows | places missed |")
+    print("|---|--:|--:|--:|--:|")
     notes = []
     for title, batch in (("As published", pages), ("Name field cut", list(map(without_name_field, pages)))):
         pairs = list(outcomes(miner.mine(batch), doors, miner.finder, settings))

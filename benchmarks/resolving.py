@@ -38,17 +38,22 @@ def page_of(listings: Sequence[Listing]) -> MinedPage:
     )
 
 
-def milliseconds_a_mention(store: Store, pages: Sequence[MinedPage]) -> float:
-    """This process's CPU time, which on PostgreSQL leaves out the server's."""
-    started = time.process_time()
+def fill(store: Store, pages: Sequence[MinedPage], settings: MiningSettings) -> None:
+    """Save and resolve, in transactions of the size that workers use."""
     for start in range(0, len(pages), BATCH):
         with store.write() as connection:
             fetched = [FetchedMentions(page, utc_now()) for page in pages[start : start + BATCH]]
             save_pages(connection, fetched, "benchmark", utc_now())
         while True:
             with store.write() as connection:
-                if not resolve_pending(connection, MiningSettings(), utc_now(), BATCH).listings:
+                if not resolve_pending(connection, settings, utc_now(), BATCH).listings:
                     break
+
+
+def milliseconds_a_mention(store: Store, pages: Sequence[MinedPage]) -> float:
+    """This process's CPU time, which on PostgreSQL leaves out the server's."""
+    started = time.process_time()
+    fill(store, pages, MiningSettings())
     return (time.process_time() - started) * 1000 / sum(len(page.mentions) for page in pages)
 
 

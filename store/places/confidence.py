@@ -19,8 +19,8 @@ class Support(NamedTuple):
     rivals: float
 
 
-#: Fitted by `python -m benchmarks.evidence`.
-WEIGHTS = Support(other_voices=2.0, same_voices=0.3, rivals=-1.5)
+#: Two independent pages at 0.6 make 0.79. A rival says little: most are neighbours or earlier tenants.
+WEIGHTS = Support(other_voices=2.0, same_voices=0.3, rivals=-0.5)
 
 
 def weigh(evidence: list[Evidence], rivals: Iterable[list[Evidence]]) -> Support:
@@ -37,15 +37,15 @@ def weigh(evidence: list[Evidence], rivals: Iterable[list[Evidence]]) -> Support
     )
 
 
-def place_confidence(strongest: float, support: Support, weights: Support = WEIGHTS) -> float:
+def place_confidence(strongest: float, support: Support) -> float:
     """One mention with no rival keeps the confidence of its page, which is calibrated already."""
-    shift = sum(weight * amount for weight, amount in zip(weights, support, strict=True))
+    shift = sum(weight * amount for weight, amount in zip(WEIGHTS, support, strict=True))
     if not shift:
         return strongest
-    return 1 / (1 + exp(-log_odds(strongest) - shift))
+    return 1 / (1 + exp(-_log_odds(strongest) - shift))
 
 
-def log_odds(probability: float) -> float:
+def _log_odds(probability: float) -> float:
     bounded = min(max(probability, 1 - _CERTAIN), _CERTAIN)
     return log(bounded / (1 - bounded))
 

@@ -111,19 +111,24 @@ def _votes(evidence: list[Evidence], value_of: Callable[[Evidence], Value | None
 
 
 def _best_name(evidence: list[Evidence]) -> str:
-    """The best attested name, where a fuller one also gains from the shorter names within it."""
+    """The best attested name, where a fuller one also gains from the shorter names that it completes."""
     if len(evidence) == 1:
         return evidence[0].name
-    votes = dict(
-        Counter(_votes(evidence, lambda mention: parse_name(mention.name).whole)).most_common(MOST_ALIASES)
-    )
+    spellings = {parse_name(mention.name).whole: mention.name for mention in reversed(evidence)}
+    polled = Counter(_votes(evidence, lambda mention: spellings[parse_name(mention.name).whole]))
+    votes = dict(polled.most_common(MOST_ALIASES))
 
     def standing(name: str) -> float:
-        within = sum(vote for part, vote in votes.items() if part != name and part in name)
+        within = sum(vote for part, vote in votes.items() if _completes(name, part))
         return votes[name] + min(within, votes[name]) / 2
 
-    best = max(votes, key=standing)
-    return next(mention.name for mention in evidence if parse_name(mention.name).whole == best)
+    return max(votes, key=standing)
+
+
+def _completes(fuller: str, shorter: str) -> bool:
+    """Whether a name adds a branch, a trade or the other language. Anything else may be a slogan."""
+    full, short = parse_name(fuller), parse_name(shorter)
+    return short.whole != full.whole and short.whole in full.whole and short.han in ("", full.han)
 
 
 def _best_address(here: list[Evidence], entries: Mapping[int, Entry]) -> Address:
