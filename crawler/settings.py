@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     IPvAnyAddress,
@@ -14,6 +15,7 @@ from pydantic import (
 )
 
 PLACEHOLDERS = ("query", "phrase")
+ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 def _check_web_url(url: str) -> str:
@@ -36,7 +38,9 @@ class SiteSettings(BaseModel):
     links: str = Field(description="The CSS selector of the links to posts.")
     next_page: str | None = Field(None, description="The CSS selector of the link to older posts.")
     pages: int = Field(3, ge=1, description="The most pages to read of one listing or search.")
-    encoding: Literal["utf-8", "big5"] = Field("utf-8", description="How the site wants queries encoded.")
+    encoding: Annotated[Literal["utf-8", "big5"], ANY_CASE] = Field(
+        "utf-8", description="How the site wants queries encoded."
+    )
     phrases: tuple[str, ...] = Field((), description="What to search for, in place of the usual phrases.")
     cities: tuple[str, ...] = Field((), description="Use it only in crawls of one of these counties.")
 

@@ -5,20 +5,19 @@ import json
 import logging
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, get_origin
 
 from pydantic import ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
-from w3lib.encoding import html_to_unicode
 
 from crawler.settings import CrawlSettings, SiteSettings
 from pipelines.errors import KaimuError
 from pipelines.settings import MiningSettings
 from store.settings import StoreSettings
 from workers.console_settings import ConsoleSettings
+from workers.settings_file import read_settings_file
 from workers.worker_settings import WorkerSettings
 
 PREFIX = "KAIMU_"
@@ -54,21 +53,13 @@ class Settings(ConsoleSettings, WorkerSettings, CrawlSettings, StoreSettings, Mi
 def load_settings(**overrides: Any) -> Settings:
     """Overrides that are None count as not given."""
     path = Path(os.environ.get(CONFIG_VARIABLE) or DEFAULT_FILE)
-    from_file = _read_file(path) if os.environ.get(CONFIG_VARIABLE) or path.exists() else {}
+    from_file = read_settings_file(path) if os.environ.get(CONFIG_VARIABLE) or path.exists() else {}
     from_environment = _read_environment()
     given = {name: value for name, value in overrides.items() if value is not None}
     given = {name: str(value) if isinstance(value, Path) else value for name, value in given.items()}
     origins = dict.fromkeys(from_file, str(path)) | {name: PREFIX + name.upper() for name in from_environment}
     origins = {name: origin for name, origin in origins.items() if name not in given}
     return _validate(from_file | from_environment | given, origins)
-
-
-def _read_file(path: Path) -> dict[str, Any]:
-    try:
-        values = tomllib.loads(html_to_unicode(None, path.read_bytes())[1])
-    except tomllib.TOMLDecodeError as error:
-        raise KaimuError(f"{path} is not valid TOML: {error}") from None
-    return {name.lower().replace("-", "_"): value for name, value in values.items() if value != ""}
 
 
 def _read_environment() -> dict[str, str]:

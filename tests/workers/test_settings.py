@@ -37,9 +37,11 @@ def test_flags_win_over_variables_and_those_over_the_file(file, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp950"])
 def test_the_file_reads_as_windows_saves_it(file, encoding):
-    file.write_bytes('Cities = ["台北市", "高雄市"]\r\nlog-format = "JSON"\r\n'.encode(encoding))
+    site = '[[Sites]]\r\nName = "論壇"\r\nURL = "http://a.example"\r\nlinks = "a"\r\nencoding = "Big5"\r\n'
+    file.write_bytes(f'Cities = ["台北市", "高雄市"]\r\nlog-format = "JSON"\r\n{site}'.encode(encoding))
     settings = load_settings()
     assert (settings.cities, settings.log_format) == (["台北市", "高雄市"], "json")
+    assert [(site.name, site.encoding) for site in settings.sites] == [("論壇", "big5")]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +64,10 @@ def test_a_variable_can_hold_a_list(monkeypatch, text):
         ("delay = -1", "`delay`.*greater than or equal to 0"),
         ("lease_seconds = nan", "`lease_seconds`"),
         ("daily_at = 3", "time of day"),
+        ("daily_at = '03:00+00:00'", "leave the zone out"),
+        ("[crawl]\ndelay = 1", r"a section \[crawl\]"),
+        ("delay = 1\r\ncities = [“台北市”]", "line 2.*LEFT DOUBLE QUOTATION MARK"),
+        ("delay =\xa01", "NO-BREAK SPACE"),
         ("delay = = 1", "not valid TOML.*line 1"),
     ],
 )
