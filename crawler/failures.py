@@ -1,9 +1,15 @@
 """Why a request brought nothing. Each class says what to do next."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 
 from store.database import utc_now
+from store.errors import StoreError
+
+logger = logging.getLogger(__name__)
 
 #: Whatever a site asks, it is tried again after this many seconds.
 LONGEST_WAIT = 7 * 24 * 3600.0
@@ -37,6 +43,18 @@ class PostponedError(FetchError):
 
 class ForbiddenError(FetchError):
     """Nothing was sent, because the guard or robots.txt forbids it."""
+
+
+@contextmanager
+def blamed_on(url: str) -> Iterator[None]:
+    """One answer that trips a library must not stop every run that meets it."""
+    try:
+        yield
+    except (FetchError, StoreError):
+        raise
+    except Exception as error:
+        logger.exception("Could not fetch %s", url)
+        raise FetchError("unexpected error", type(error).__name__) from error
 
 
 def back_off(first_delay: float, failures: int) -> float:

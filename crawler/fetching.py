@@ -1,7 +1,6 @@
 """Works through the frontier: leases URLs site by site, fetches them, and saves what came in batches."""
 
 import asyncio
-import logging
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from scrapy.http import Response
 from sqlalchemy import Connection
 
 from crawler.crew import Crew
-from crawler.failures import FetchError
+from crawler.failures import FetchError, blamed_on
 from crawler.network.context import Network
 from crawler.network.visit import Visit, answer_of, header
 from crawler.outcomes import Outcome, Recorder
@@ -22,12 +21,9 @@ from crawler.store_thread import StoreThread
 from pipelines.records import RawPage
 from store import frontier
 from store.database import utc_now
-from store.errors import StoreError
 from store.extraction_queue import count_waiting
 from store.frontier import LeasedUrl
 from store.runs import get_run
-
-logger = logging.getLogger(__name__)
 
 ROUND_SECONDS = 0.25
 #: The most URLs in hand, in all and for one site. More would only hide them from other nodes.
@@ -131,15 +127,10 @@ class Fetcher:
 
     async def _work_on(self, entry: LeasedUrl) -> None:
         try:
-            outcome = await self._fetch(entry)
+            with blamed_on(entry.url):
+                outcome = await self._fetch(entry)
         except FetchError as error:
             outcome = Outcome(entry, error)
-        except StoreError:
-            raise
-        except Exception as error:
-            # One URL that trips a library must not stop every run that meets it.
-            logger.exception("Could not fetch %s", entry.url)
-            outcome = Outcome(entry, FetchError("unexpected error", type(error).__name__))
         self._outcomes.append(outcome)
         self._in_hand[entry.site] -= 1
         if not self._in_hand[entry.site]:

@@ -20,6 +20,7 @@ from crawler.failures import (
     TransientError,
     UnavailableError,
     back_off,
+    blamed_on,
 )
 from crawler.network.context import Network
 from crawler.network.visit import Purpose, Visit, answer_of
@@ -151,7 +152,8 @@ class Searcher:
         purpose: Purpose = "api" if source.is_api else "listing"
         visit = Visit(ticket.choice.url, purpose, source.headers, source.trusted_site, self._failures)
         try:
-            listing = await asyncio.to_thread(source.read, answer_of(await self._network.download(visit)))
+            with blamed_on(visit.url):
+                listing = await asyncio.to_thread(source.read, answer_of(await self._network.download(visit)))
         except FetchError as error:
             await self._store.write(partial(self._record_failure, ticket=ticket, error=error))
         else:

@@ -1,9 +1,9 @@
 """The search APIs."""
 
+import json
 from base64 import b64encode
 from typing import Any
 
-import orjson
 from yarl import URL
 
 from crawler.failures import FetchError, TransientError, read_retry_after
@@ -88,8 +88,9 @@ def _wait_for_reset(answer: Answer) -> float:
 
 def _read_object(answer: Answer) -> dict[str, Any]:
     try:
-        reply = orjson.loads(answer.body)
-    except orjson.JSONDecodeError:
+        # Not orjson, which refuses a whole answer for one snippet that was cut inside an emoji.
+        reply = json.loads(answer.body)
+    except (ValueError, RecursionError):
         reply = None
     if not isinstance(reply, dict):
         raise TransientError("not a search answer", "expected a JSON object")

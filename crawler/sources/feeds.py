@@ -33,8 +33,10 @@ _ENTRY_TAGS = {"rss": "item", "RDF": "item", "feed": "entry", "urlset": "url", "
 _LINK_TAGS = ("origLink", "link", "loc")
 _DATE_TAGS = ("updated", "modified", "lastmod", "pubDate", "published", "issued", "date")
 _ADVERTISED = 'link[rel~="alternate" i]:is([type*="rss" i], [type*="atom" i]), link[rel~="sitemap" i]'
+# Not surrogates, in which some blogs write emoji: lxml would make text of them that it cannot give back.
+_CHARACTER = r"#(?!0*5[5-7][0-9]{3};)[0-9]{1,7}|#x(?i:(?!0*d[89a-f]..;)[0-9a-f]{1,6})"
 _CDATA_OR_STRAY_AMPERSAND = re.compile(
-    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});)", re.DOTALL
+    rf"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|{_CHARACTER});)", re.DOTALL
 )
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]{0,200}>")
 
@@ -89,9 +91,12 @@ def _parse_xml(text: str) -> etree._Element | None:
         raise FetchError("too large", f"over {MAX_TAGS} tags")
     # Escaping every unknown & mends the commonest fault in feeds, and leaves no entity to expand.
     text = _CDATA_OR_STRAY_AMPERSAND.sub(lambda match: match[1] or "&amp;", _XML_DECLARATION.sub("", text))
-    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, remove_comments=True)
+    # Without `huge_tree`, reading would end in silence at a post with 10 MB of inline pictures.
+    parser = etree.XMLParser(
+        recover=True, huge_tree=True, resolve_entities=False, no_network=True, remove_comments=True
+    )
     try:
-        return etree.fromstring(text.replace("\0", "").encode(), parser)
+        return etree.fromstring(text.replace("\0", "").encode(errors="replace"), parser)
     except etree.XMLSyntaxError:
         return None
 

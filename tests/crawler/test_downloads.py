@@ -84,6 +84,17 @@ def test_a_page_keeps_its_bytes_and_odd_headers_do_no_harm(crawls, site):
     assert crawls.pages == {f"{site.url}/big5": body}
 
 
+def test_nul_and_broken_text_from_a_server_are_stored(crawls_on_each_database, site):
+    crawls, body = crawls_on_each_database, b"<p>a\0b\xed\xa0\x80"
+    site.routes |= {
+        "/robots.txt": reply(b"User-agent: *\nDisallow: /\0\xff"),
+        "/page": reply(body, kind="text/html; x=\xed\xa0\x80"),
+        "/file": reply(kind="\xff/\xfe"),
+    }
+    crawls.run(feeds=[site.add_feed("/page", "/file")])
+    assert (crawls.pages, crawls.drops) == ({f"{site.url}/page": body}, {"not a web page": 1})
+
+
 def test_requests_are_honest_and_come_from_the_bind_address(crawls, site):
     site.routes["/post"] = reply("", Set_Cookie="visitor=1")
     feed = site.add_feed("/post", "/other")

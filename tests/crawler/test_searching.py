@@ -82,6 +82,7 @@ def test_a_blocked_endpoint_cools_off_while_the_others_work(crawls, site, new_si
         (reply(status=302, Location="https://search.test/search?q=x"), 1, "use https://search.test/search"),
         (reply(status=502), 3, "HTTP 502"),
         (reply("<html>Are you a robot?"), 3, "not a search answer"),
+        (reply("[" * 100_000), 3, "not a search answer"),
         (answer(results=[], unresponsive_engines=[["duckduckgo", "CAPTCHA"]]), 3, "CAPTCHA"),
     ],
 )

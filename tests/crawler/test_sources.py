@@ -70,10 +70,15 @@ def test_feeds_give_the_links_that_feedparser_finds(feed, encoding):
         "https://blog.test/a?x=1&y=2\r\n\r\n",
         "<urlset xmlns:image='i'><url><image:image><image:loc>/photo</image:loc></image:image>"
         "<loc>/a?x=1&amp;y=2</loc></url></urlset>",
+        "<rss><item><title>&#55357;&#56832;&#xD83D;&#x0de00;&#9999999;</title><link>/&#97;?x=1&#x26;y=2</link>",
     ],
 )
 def test_feeds_and_sitemaps_are_read_as_sites_really_write_them(body):
     assert links(body) == [f"{BLOG}/a?x=1&y=2"]
+
+
+def test_a_post_with_huge_inline_pictures_hides_no_later_link():
+    assert links(rss("/a", "/b").replace("</link>", f"</link><text>{'A' * 11_000_000}</text>", 1))[1:]
 
 
 def test_entities_are_never_expanded(tmp_path):
@@ -174,6 +179,13 @@ def test_urls_are_cleaned(link, cleaned):
 def test_a_search_answer_of_the_wrong_shape_gives_no_pages(source, results):
     body = f'{{"results": {results}, "web": {{"results": {results}}}, "query": "q"}}'
     assert source.read(Answer(source.search_url("q", None), body.encode())).pages == []
+
+
+def test_half_an_emoji_in_a_snippet_does_not_spoil_a_search_answer():
+    source = Searxng(BLOG)
+    body = rb'{"results": [{"url": "https://blog.test/a", "content": "\ud83d"}, {"url": "http://\ud800/"}]}'
+    listing = source.read(Answer(source.search_url("q", None), body))
+    assert ([link.url for link in listing.pages], listing.unusable) == ([f"{BLOG}/a"], 1)
 
 
 def test_every_county_and_district_can_be_searched():
