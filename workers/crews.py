@@ -14,7 +14,7 @@ class Crew(Protocol):
         """How long to wait after a step that left nothing urgent."""
 
     def advance(self, run: Run | None) -> bool:
-        """Do or hand out a little of the waiting work, crawling only for a run. True if more is ready."""
+        """Do or hand out a little of the waiting work, crawling only for a run. True if more may wait."""
 
 
 def open_crew(store: Store, settings: Settings) -> AbstractContextManager[Crew]:

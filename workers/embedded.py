@@ -43,11 +43,9 @@ class EmbeddedCrew:
     def advance(self, run: Run | None) -> bool:
         self._presence.keep()
         self._keep_crawling(run)
-        from workers.verification import LISTINGS_AT_ONCE, verify_batch
+        from workers.verification import verify_batch
 
-        pages = self._extractor.extract_batch()
-        listings = verify_batch(self._store, self._settings)
-        return pages == self._settings.batch_size or listings >= LISTINGS_AT_ONCE
+        return self._extractor.extract_batch() + verify_batch(self._store, self._settings) > 0
 
     def _keep_crawling(self, run: Run | None) -> None:
         if self._crawler and self._crawler.has_ended():
