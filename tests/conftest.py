@@ -26,7 +26,10 @@ def postgres_server():
 @pytest.fixture
 def postgres_url(postgres_server):
     """An empty database."""
-    return postgres_server.new_database()
+    url = postgres_server.new_database()
+    yield url
+    # At once, since thousands of files that have reached the disk can take a minute to delete.
+    postgres_server.drop_database(url)
 
 
 @pytest.fixture

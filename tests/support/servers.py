@@ -116,9 +116,15 @@ class PostgresServer:
 
     def new_database(self):
         self.databases += 1
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE test_{self.databases}")
+        self._execute(f"CREATE DATABASE test_{self.databases}")
         return self.url(f"test_{self.databases}")
+
+    def drop_database(self, url):
+        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    def _execute(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
 
     def close(self):
         self.stop()
