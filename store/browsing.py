@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Executable, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, func, select, tuple_
 
-from store.exports.filters import PlaceFilter, start_of
+from pipelines.errors import KaimuError
+from store.exports.filters import PlaceFilter
 from store.exports.queries import select_places
 from store.exports.reading import Row, read_places
 from store.places.search import matches
@@ -15,6 +16,7 @@ from store.schema.places import changes, evidence, listings, mentions, places
 
 #: Looking up more places than this, one by one, costs more than passing over the others in an index.
 FEW = 3000
+_EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 
 
 class Area(NamedTuple):
@@ -41,41 +43,39 @@ class Selection:
             yield self.area.holds_place()
 
 
+def cursor_of(place: Row) -> str:
+    """Where a page that ends with this place ends. It holds even if the place is then forgotten."""
+    return f"{(place['found_at'] - _EPOCH) // _TICK}-{place['id']}"
+
+
+def _read_cursor(cursor: str) -> tuple[datetime, str]:
+    try:
+        ticks, place_id = cursor.split("-", 1)
+        return _EPOCH + int(ticks) * _TICK, place_id
+    except (ValueError, OverflowError):
+        raise KaimuError("`after` must be taken from the link to the next page") from None
+
+
 def page_of_places(
     connection: Connection, selection: Selection, after: str | None, limit: int, *, newest_first: bool = False
 ) -> list[Row]:
-    """In order of id, which is that of age. `after` is the last id of the page before."""
-    query = select_places(selection.wanted).with_only_columns(places.c.id)
-    query = query.where(*selection.conditions(), *_shortcuts(connection, selection))
-    if after:
-        query = query.where(places.c.id < after if newest_first else places.c.id > after)
+    """In the order in which they were found. `after` is the cursor of the page before."""
+    order = (places.c.verified_at, places.c.id)
     # Ids first, since one index has all that choosing them takes.
-    ids = connection.scalars(query.order_by(places.c.id.desc() if newest_first else places.c.id).limit(limit))
+    query = select_places(selection.wanted).with_only_columns(places.c.id)
+    query = query.where(*_steered(connection, selection))
+    if after:
+        last = _read_cursor(after)
+        query = query.where(tuple_(*order) < last if newest_first else tuple_(*order) > last)
+    query = query.order_by(*(column.desc() if newest_first else column for column in order))
+    ids = connection.scalars(query.limit(limit)).all()
     window = PlaceFilter(as_of=selection.wanted.as_of, window_days=selection.wanted.window_days)
-    rows = list(read_places(connection, window, places.c.id.in_(ids.all())))
-    return rows[::-1] if newest_first else rows
+    rows = {row["id"]: row for row in read_places(connection, window, places.c.id.in_(ids))}
+    return [rows[place_id] for place_id in ids]
 
 
-def _shortcuts(connection: Connection, selection: Selection) -> Iterator[ColumnElement[bool]]:
-    """Name the places outright where an index finds few: SQLite has no statistics to tell it so."""
-    for condition in _indexed_conditions(selection):
-        first = select(1).select_from(places).where(condition).limit(FEW).subquery()
-        if connection.execute(select(func.count()).select_from(first)).scalar_one() < FEW:
-            yield places.c.id.in_(select(places.c.id).where(condition).correlate(None))
-            return
-        yield condition
-
-
-def _indexed_conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
-    wanted = selection.wanted
-    if wanted.found_since:
-        yield places.c.verified_at >= start_of(wanted.found_since)
-    if wanted.opened_since:
-        yield places.c.opened_about >= wanted.opened_since
-    if wanted.novelty == ("newly_opened",):
-        yield places.c.opened_about >= wanted.window_start
-    if selection.area:
-        yield selection.area.holds_place()
+def _steered(connection: Connection, selection: Selection) -> Iterator[ColumnElement[bool]]:
+    yield from selection.conditions()
 
 
 def published_place(connection: Connection, place_id: str) -> Row | None:

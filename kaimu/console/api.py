@@ -1,7 +1,10 @@
 """The JSON API. It only reads, and its rows are those of the exported tables."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from operator import itemgetter
+from typing import Annotated
 
+import orjson
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.security import HTTPBearer
 from pydantic import ConfigDict, Field
@@ -12,7 +15,7 @@ from kaimu.console.choices import Choices
 from kaimu.console.rendering import own_address, render
 from kaimu.console.state import Shared
 from pipelines.errors import KaimuError
-from store.browsing import Area, page_of_places, published_place
+from store.browsing import Area, cursor_of, page_of_places, published_place
 from store.database import utc_now
 from store.exports.filters import PlaceFilter
 from store.exports.reading import Row, latest_cursor, read_changes, read_evidence
@@ -51,38 +54,40 @@ class ApiChoices(Choices):
 
 
 @router.get("/api/v1/places", response_model=PlacePage)
-def list_places(request: Request, console: Shared, choices: Annotated[ApiChoices, Query()]) -> Row:
-    """The verified places, by id. To keep a copy, follow the changes from the first page's `cursor`."""
+def list_places(request: Request, console: Shared, choices: Annotated[ApiChoices, Query()]) -> Response:
+    """Verified places, oldest first. To keep a copy, follow the changes from the first page's `cursor`."""
     with console.store.read() as connection:
         rows = page_of_places(connection, choices.selection(choices.area), choices.after, choices.limit + 1)
-        return _page(request, rows, choices.limit, "id") | {"cursor": latest_cursor(connection)}
+        return _page(request, rows, choices.limit, cursor_of, cursor=latest_cursor(connection))
 
 
 @router.get("/api/v1/places/{place_id}", response_model=Place)
-def get_place(console: Shared, place_id: str) -> Row:
+def get_place(console: Shared, place_id: str) -> Response:
     """One verified place. The id of a merged place gives the one that it became, under that one's id."""
     with console.store.read() as connection:
-        return _published(connection, place_id)
+        return _json(_published(connection, place_id))
 
 
 @router.get("/api/v1/places/{place_id}/evidence", response_model=EvidencePage)
 def list_evidence(
     request: Request, console: Shared, place_id: str, after: After = 0, limit: Limit = DEFAULT_ROWS
-) -> Row:
+) -> Response:
     """What each page says of a verified place, in order of mention_id."""
     with console.store.read() as connection:
         is_its_own = places.c.id == _published(connection, place_id)["id"]
         rows = read_evidence(connection, PlaceFilter(), is_its_own, mentions.c.id > after, limit=limit + 1)
-        return _page(request, list(rows), limit, "mention_id")
+        return _page(request, list(rows), limit, itemgetter("mention_id"))
 
 
 @router.get("/api/v1/changes", response_model=ChangePage)
-def list_changes(request: Request, console: Shared, after: After = 0, limit: Limit = DEFAULT_ROWS) -> Row:
+def list_changes(
+    request: Request, console: Shared, after: After = 0, limit: Limit = DEFAULT_ROWS
+) -> Response:
     """The change feed, in order of sequence. Each row has its place as it stands now."""
     with console.store.read() as connection:
         rows = list(read_changes(connection, PlaceFilter(), after=after, limit=limit + 1))
     cursor = rows[:limit][-1]["sequence"] if rows else after
-    return _page(request, rows, limit, "sequence") | {"cursor": cursor}
+    return _page(request, rows, limit, itemgetter("sequence"), cursor=cursor)
 
 
 @router.get("/api/v1/status")
@@ -102,7 +107,14 @@ def _published(connection: Connection, place_id: str) -> Row:
     raise HTTPException(404, "there is no verified place with that id")
 
 
-def _page(request: Request, rows: list[Row], limit: int, key: str) -> dict[str, Any]:
+def _page(
+    request: Request, rows: list[Row], limit: int, key: Callable[[Row], object], **more: object
+) -> Response:
     """`rows` has one more than the limit if there is a next page."""
-    next_page = own_address(request, after=rows[limit - 1][key]) if len(rows) > limit else None
-    return {"items": rows[:limit], "next": next_page}
+    next_page = own_address(request, after=key(rows[limit - 1])) if len(rows) > limit else None
+    return _json({"items": rows[:limit], "next": next_page, **more})
+
+
+def _json(answer: Row) -> Response:
+    """Encoded as the exports are, so that the two agree to the letter."""
+    return Response(orjson.dumps(answer), media_type="application/json")

@@ -19,7 +19,7 @@ class Choices(BaseModel):
     min_confidence: float | None = Field(None, description="From 0 to 1.")
     opened_since: str | None = Field(None, description=_DAY)
     found_since: str | None = Field(None, description=_DAY)
-    after: str | None = Field(None, description="The last id of the page before.")
+    after: str | None = Field(None, description="Where the page before ended: take it from `next`.")
 
     @model_validator(mode="before")
     @classmethod

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from workers.summary import FUNNEL, Drop, RunSummary
 
 #: The step of the funnel that falls short by what each kind of work drops.
-_SHORT_BY = {"search": "searches", "listing": "urls", "fetch": "pages", "mine": "addresses"}
+_SHORT_BY = {"search": "searches", "listing": "urls", "fetch": "pages", "mine": "mined"}
+_SHORT_FOR = {"no address on the page": "addresses", "in doubt": "verified"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ def funnel_of(runs: Sequence[RunSummary]) -> list[Step]:
 
 
 def _step_of(drop: Drop) -> str:
-    return _SHORT_BY.get(drop.step, "verified" if drop.reason == "in doubt" else "pairs")
+    return _SHORT_FOR.get(drop.reason) or _SHORT_BY.get(drop.step, "pairs")
 
 
 def why_no_yield(run: RunSummary) -> str:

@@ -53,7 +53,7 @@ class Language:
         return self.duration((utc_now() - moment).total_seconds())
 
 
-ENGLISH = Language("en", "English", {})
+ENGLISH = Language("en", "English", {"terms": {"missing": "not in your map", "known": "in your map"}})
 CHINESE = Language(
     "zh-Hant", "中文", tomllib.loads(Path(__file__).with_name("zh-Hant.toml").read_text(encoding="utf-8"))
 )

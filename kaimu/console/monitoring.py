@@ -73,7 +73,9 @@ def _gauges(name: str, meaning: str, labels: str, values: Mapping[Any, float]) -
 
 def _from_store(console: Console) -> Iterator[Metric]:
     status = read_status(console.store, console.settings, utc_now())
-    yield _gauge("healthy", "0 if a queue is stalled or the broker does not answer.", status.healthy)
+    if console.settings.broker:
+        is_down = any("broker" in problem for problem in status.problems)
+        yield _gauge("broker_up", "1 if the broker answers.", not is_down)
     yield _gauge("set_aside_pages", "Pages set aside because mining them kept failing.", status.set_aside)
     totals = console.totals.get()
     by_state = {(state,): totals.get(state, 0) for state in ("verified", "doubtful", "rejected")}

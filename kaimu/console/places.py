@@ -66,6 +66,7 @@ def list_places(request: Request, console: Shared, choices: Annotated[PageChoice
         wanted=selection.wanted,
         is_filtered=choices != PageChoices(after=choices.after),
         rows=found[:ROWS_A_PAGE],
+        next_cursor=found[ROWS_A_PAGE:] and browsing.cursor_of(found[ROWS_A_PAGE - 1]),
         pins=found[:MOST_PINS],
         has_more_than_pins=len(found) > MOST_PINS,
         unpublished=unpublished,
