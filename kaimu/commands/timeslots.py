@@ -4,8 +4,6 @@ from typing import Annotated, Literal
 
 import typer
 
-PAGES_AT_ONCE = 32
-
 app = typer.Typer()
 
 
@@ -15,26 +13,33 @@ def timeslots(
         list[Path], typer.Argument(exists=True, dir_okay=False, metavar="FILE...", help="HTML, text or WARC.")
     ],
     language: Annotated[
-        Literal["zh", "ja"], typer.Option(help="Traditional Chinese, or Japanese with the `japanese` extra.")
-    ] = "zh",
+        Literal["zh", "ja"] | None,
+        typer.Option(help="Japanese needs the `japanese` extra. [default: by each post's script]"),
+    ] = None,
     models: Annotated[Path | None, typer.Option(help="A folder written by `kaimu train`.")] = None,
 ) -> None:
     """Say of each sentence whether it reports an event, and at what time of day. Prints JSON Lines."""
-    from itertools import islice
-
     import orjson
 
+    from pipelines.errors import KaimuError
     from pipelines.pages.archives import read_pages
     from pipelines.timeslots.posts import post_of, readable
-    from pipelines.timeslots.tagger import Tagger
+    from pipelines.timeslots.tagger import tag_post
     from workers.settings import load_settings
 
-    tagger = Tagger(language, load_settings(models=models).models)
-    raw_pages = (raw for path in files for raw in read_pages(path))
-    pages = readable(raw_pages, lambda url, reason: typer.echo(f"kaimu: skipped {url}: {reason}", err=True))
-    while batch := list(islice(pages, PAGES_AT_ONCE)):
-        for page, sentences in zip(batch, tagger([post_of(page) for page in batch]), strict=True):
-            for found in sentences:
-                fields = {"text": found.text, "event": found.event, "slot": found.slot}
-                line = {"url": page.url, **fields, "probability": found.probability}
-                sys.stdout.buffer.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+    def skip(name: str, reason: object) -> None:
+        typer.echo(f"kaimu: skipped {name}: {reason}", err=True)
+
+    folder, lost_a_file = load_settings(models=models).models, False
+    for path in files:
+        try:
+            for page in readable(read_pages(path), skip):
+                for found in tag_post(post_of(page), language, folder):
+                    fields = {"text": found.text, "event": found.event, "slot": found.slot}
+                    line = {"url": page.url, **fields, "probability": found.probability}
+                    sys.stdout.buffer.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+        except KaimuError as error:
+            skip(f"the rest of {path}", error)
+            lost_a_file = True
+    if lost_a_file:
+        raise typer.Exit(1)

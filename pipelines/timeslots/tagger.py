@@ -1,10 +1,10 @@
 """Tags each sentence of a post: whether it reports an event, and at what time of day."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -15,11 +15,14 @@ from pipelines.timeslots.features import read_batch
 from pipelines.timeslots.japanese import japanese
 from pipelines.timeslots.languages import Language, LanguageCode, chinese
 from pipelines.timeslots.model import TimeSlotModel
-from pipelines.timeslots.posts import Post, sentence_spans
+from pipelines.timeslots.posts import HAN_OR_KANA, Post, sentence_spans
 
 LANGUAGES = {"zh": chinese, "ja": japanese}
 #: A longer post is tagged in pieces of this many sentences, which bounds memory.
 LONGEST_POST = 1000
+HIRAGANA = re.compile("[ぁ-ゖ]")
+#: Taiwanese posts borrow の and the names of Japanese shops, which stay under this share of their letters.
+JAPANESE_SHARE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,51 +35,35 @@ class TaggedSentence:
     probability: float
 
 
-class Tagger:
-    def __init__(self, language: LanguageCode, models: Path | None) -> None:
-        self._language = language_of(language)
-        self._model = TimeSlotModel.load(models, language)
-
-    def __call__(self, posts: Sequence[Post]) -> list[list[TaggedSentence]]:
-        tagged = (sentence for batch in _batches(posts) for sentence in self._tag(batch))
-        return [list(islice(tagged, len(post.sentences))) for post in posts]
-
-    def _tag(self, posts: list[Post]) -> Iterator[TaggedSentence]:
-        labels, chances = self._model.tag(read_batch(self._language, posts))
-        texts = (text for post in posts for text in post.sentences)
-        for text, label, chance in zip(texts, labels.tolist(), chances.round(3).tolist(), strict=True):
-            yield TaggedSentence(
-                text, label != NO_EVENT, SLOTS[label] if label < UNKNOWN else "unknown", chance
-            )
-
-
-def _batches(posts: Sequence[Post]) -> Iterator[list[Post]]:
-    batch: list[Post] = []
-    size = 0
-    for post in posts:
-        for start in range(0, len(post.sentences), LONGEST_POST):
-            batch.append(Post(post.sentences[start : start + LONGEST_POST], post.posted))
-            size += len(batch[-1].sentences)
-            if size >= LONGEST_POST:
-                yield batch
-                batch, size = [], 0
-    if batch:
-        yield batch
+def tag_post(post: Post, language: LanguageCode | None, models: Path | None) -> Iterator[TaggedSentence]:
+    """With no `language`, the post's script decides."""
+    reader, model = _load(language or _language_by_script(post), models)
+    for start in range(0, len(post.sentences), LONGEST_POST):
+        piece = Post(post.sentences[start : start + LONGEST_POST], post.posted)
+        labels, chances = model.tag(read_batch(reader, [piece]))
+        for text, label, chance in zip(piece.sentences, labels.tolist(), chances.tolist(), strict=True):
+            slot = SLOTS[label] if label < UNKNOWN else "unknown"
+            yield TaggedSentence(text, label != NO_EVENT, slot, round(chance, 3))
 
 
 def tag_time_slots(
-    text: str, language: LanguageCode = "zh", posted: time | None = None, models: Path | None = None
+    text: str, language: LanguageCode | None = None, posted: time | None = None, models: Path | None = None
 ) -> list[TaggedSentence]:
     """Tag the sentences of one post, given as plain text. `posted` is its local time of publication."""
     encodable = text.encode(errors="replace").decode()
     lines = "\n".join(line.strip() for line in encodable.splitlines())
     sentences = [lines[start:end] for start, end in sentence_spans(lines, 0, len(lines))]
-    return _tagger(language, models)([Post(sentences, posted)])[0]
+    return list(tag_post(Post(sentences, posted), language, models))
+
+
+def _language_by_script(post: Post) -> LanguageCode:
+    text = "".join(post.sentences)
+    return "ja" if len(HIRAGANA.findall(text)) > JAPANESE_SHARE * len(HAN_OR_KANA.findall(text)) else "zh"
 
 
 @lru_cache(maxsize=4)
-def _tagger(language: LanguageCode, models: Path | None) -> Tagger:
-    return Tagger(language, models)
+def _load(language: LanguageCode, models: Path | None) -> tuple[Language, TimeSlotModel]:
+    return language_of(language), TimeSlotModel.load(models, language)
 
 
 def language_of(code: LanguageCode) -> Language:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from pipelines.errors import KaimuError
 from pipelines.timeslots.cues import SLOTS
 from pipelines.timeslots.languages import chinese
-from pipelines.timeslots.posts import LONGEST_SENTENCE, Post, sentence_spans
-from pipelines.timeslots.tagger import LONGEST_POST, Tagger, tag_time_slots
+from pipelines.timeslots.posts import LONGEST_SENTENCE, sentence_spans
+from pipelines.timeslots.tagger import LONGEST_POST, tag_time_slots
 
 DINNER = [
     "這天晚上我們跟朋友來到霧島食堂吃晚餐。",
@@ -94,14 +94,19 @@ def test_a_day_is_followed_through_its_slots():
     assert [found.slot for found in tag_time_slots(day, posted=time(23))] == list(SLOTS)
 
 
-def test_japanese():
+def test_japanese_is_told_by_its_script():
     pytest.importorskip("janome")
-    tagged = tag_time_slots("朝七時に起きて朝食を食べた。京都には寺が多い。夜は友人と居酒屋へ行った。", "ja")
+    tagged = tag_time_slots("朝七時に起きて朝食を食べた。京都には寺が多い。夜は友人と居酒屋へ行った。")
     assert [(found.event, found.slot) for found in tagged] == [
         (True, "morning"),
         (False, "unknown"),
         (True, "night"),
     ]
+
+
+def test_a_japanese_shop_name_leaves_a_post_chinese():
+    post = "這天晚上我們跟朋友來到きりの食堂吃晚餐。我點了一份鮭魚定食。"
+    assert tag_time_slots(post) == tag_time_slots(post, "zh")
 
 
 def test_an_unknown_language_is_named():
@@ -112,16 +117,24 @@ def test_an_unknown_language_is_named():
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(TIME_TEXT | st.text(st.characters(), max_size=20) | st.just("晚上\ud800吃了\0飯"))
 def test_any_text_gets_chances(text):
-    for found in tag_time_slots(text):
+    for found in tag_time_slots(text, "zh"):
         assert 0 <= found.probability <= 1
         assert found.event or found.slot == "unknown"
 
 
-def test_a_post_is_tagged_alike_whatever_shares_its_batch():
-    tagger, long_post = Tagger("zh", None), Post(["今天中午我們去吃了麵。"] * (LONGEST_POST + 5))
-    before, empty, tagged = tagger([long_post, Post([]), Post(DINNER)])
-    assert (len(before), empty) == (LONGEST_POST + 5, [])
-    assert tagged == tagger([Post(DINNER)])[0]
+def test_a_very_long_post_loses_no_sentence():
+    tagged = tag_time_slots("今天中午我們去吃了麵。" * (LONGEST_POST + 5))
+    assert [found.slot for found in tagged] == ["daytime"] * (LONGEST_POST + 5)
+
+
+def test_the_command_goes_on_past_a_damaged_file_and_then_fails(tmp_path):
+    text, damaged = tmp_path / "post.txt", tmp_path / "cut.warc.gz"
+    text.write_text(DINNER[0], encoding="utf-8")
+    damaged.write_bytes(b"\x1f\x8b\x08")
+    command = [sys.executable, "-m", "kaimu", "timeslots", text, damaged, text]
+    done = subprocess.run(command, capture_output=True, check=False, encoding="utf-8")
+    assert (done.returncode, len(done.stdout.splitlines())) == (1, 2)
+    assert "cut.warc.gz is cut short" in done.stderr
 
 
 def test_the_command_reads_html_and_big5_text_and_goes_on_past_a_refused_page(tmp_path):
