@@ -13,3 +13,7 @@ def __getattr__(name: str) -> Any:
     if api and name in api.__all__:
         return getattr(api, name)
     raise AttributeError(f"module 'kaimu' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(importlib.import_module("kaimu.api").__all__)

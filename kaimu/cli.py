@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -23,5 +24,11 @@ for module in pkgutil.iter_modules(kaimu.commands.__path__):
 def main() -> None:
     try:
         app(prog_name="kaimu")
-    except (KaimuError, OSError) as error:
+    except KaimuError as error:
         sys.exit(f"kaimu: {error}")
+    except OSError as error:
+        # Python would otherwise flush what a full disk refused, and fail again on its way out.
+        with suppress(OSError):
+            sys.stdout.close()
+        where = f": {error.filename}" if error.filename else ""
+        sys.exit(f"kaimu: {error.strerror or error}{where}")

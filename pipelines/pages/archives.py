@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 from io import BufferedReader
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from w3lib.encoding import html_to_unicode
@@ -48,7 +50,10 @@ def read_pages(path: Path) -> Iterator[RawPage]:
 
 def _pages_in(stream: BufferedReader | gzip.GzipFile, path: Path) -> Iterator[RawPage]:
     if stream.peek(len(WARC)).startswith(WARC):
-        yield from filter(None, map(_page_in, ArchiveIterator(stream, parse_http=False)))
+        # `read` would drop what it had inflated on reaching a cut, and whole pages with it.
+        # A pipe has no position, and nothing here needs one.
+        source: Any = SimpleNamespace(read=stream.read1, tell=lambda: 0)
+        yield from filter(None, map(_page_in, ArchiveIterator(source, parse_http=False, stream_detect=False)))
     else:
         body = stream.read(MAX_BYTES + 1)
         yield RawPage(path.resolve().as_uri(), body, _content_type(path, body))

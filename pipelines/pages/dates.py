@@ -6,6 +6,8 @@ from datetime import date, datetime, time, timedelta, timezone
 TAIWAN = timezone(timedelta(hours=8))
 REPUBLIC_YEAR_ZERO = 1911
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+#: Site generators write year 1 or 1970 for "none".
+LIKELY_YEARS = range(1991, 2100)
 BYLINE_REACH = 1200
 CLOCK = r"(?P<hour>\d\d):(?P<minute>\d\d)(?::\d\d)?"
 SPELLINGS = (
@@ -30,7 +32,7 @@ def parse_moment(text: str) -> Moment | None:
         moment = datetime.fromisoformat(text)
     except ValueError:
         return _parse_written(text)
-    if not 1990 < moment.year < 2100:  # Site generators write year 1 or 1970 for "none".
+    if moment.year not in LIKELY_YEARS:
         return None
     # Midnight sharp is how generators write a bare date.
     if moment.time() == time():
@@ -53,12 +55,11 @@ def _parse_written(text: str, whole: bool = False) -> Moment | None:
     if not found:
         return None
     year, month = int(found["year"]), found["month"]
+    year += REPUBLIC_YEAR_ZERO if len(found["year"]) == 3 else 0
+    if year not in LIKELY_YEARS:
+        return None
     try:
-        day = date(
-            year if year > REPUBLIC_YEAR_ZERO else year + REPUBLIC_YEAR_ZERO,
-            MONTHS.index(month) + 1 if month in MONTHS else int(month),
-            int(found["day"]),
-        )
+        day = date(year, MONTHS.index(month) + 1 if month in MONTHS else int(month), int(found["day"]))
         return day, time(int(found["hour"]), int(found["minute"])) if found["hour"] else None
     except ValueError:
         return None

@@ -11,15 +11,25 @@ MAX_BYTES = 5 * 2**20
 MAX_HEADER_BYTES = 2**16
 MAX_TAGS = 200_000
 MAX_DEPTH = 5_000
-MAX_OPEN_STYLES = 200
+MAX_ATTRIBUTES = 1_000
+#: A parser copies every unclosed style tag into each later block.
+MAX_STYLE_COPIES = 1_000_000
+#: However it nests, a page within both of these is parsed in about a second.
+FEW_TAGS, FEW_CHARACTERS = 20_000, 2**17
+
 # What looks like a tag inside a comment, a script or another tag opens and closes nothing.
-TAG = re.compile(r"(?s)<(?:!--.*?(?:-->|$)|script.*?(?:</script|$)|(/?)([a-z][^\s/>]*)[^>]*)")
+TAG = re.compile(r"(?s)<(?:!--.*?(?:-->|$)|script.*?(?:</script|$)|(/?)([a-z][^\s/>]*)([^>]*))")
+LONG_TAG = re.compile(f"<[a-zA-Z][^<>]{{{2 * MAX_ATTRIBUTES}}}")
+QUOTED = re.compile(r"""=\s*(?:"[^"]*"?|'[^']*'?)""")
 NEVER_NESTED = frozenset(
     {"area", "br", "circle", "col", "hr", "img", "input", "link", "meta", "option", "p", "path", "rect"}
     | {"source", "td", "th", "tr", "use", "wbr"}
 )
-# A parser copies every unclosed one of these into each later block.
-STYLE_TAG = re.compile(r"(?i)</?(?:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?:>|\s[^<>]*>)")
+STYLES = "b|i|s|u|big|code|em|font|nobr|small|strike|strong|tt"
+STYLE_START = re.compile(rf"<(?:{STYLES}|{STYLES.upper()})(?:>|\s[^<>]*)")
+STYLE_END = re.compile(rf"</(?:{STYLES}|{STYLES.upper()})>")
+#: The HTML standard keeps no more than this many identical style tags open.
+ALIKE_KEPT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,26 +47,29 @@ def check_body(raw: RawPage) -> None:
 
 
 def check_markup(source: str) -> None:
-    """HTML parsing takes time in proportion to tags times depth, so both are bounded beforehand."""
+    """Parsing costs tags times depth, and the square of a tag's attributes, so these are bounded first."""
     tag_count = source.count("<")
     if tag_count > MAX_TAGS:
         raise PageRefusedError(f"more than {MAX_TAGS:,} tags")
-    if tag_count > 8 * MAX_OPEN_STYLES:
-        _check_styles(source)
-    if tag_count > MAX_DEPTH:
-        _check_depth(source)
+    # At worst, half of the tags are styles and the other half blocks.
+    if (tag_count // 2) ** 2 > MAX_STYLE_COPIES:
+        _check_styles(source, MAX_STYLE_COPIES // tag_count)
+    if tag_count > FEW_TAGS or (len(source) > FEW_CHARACTERS and LONG_TAG.search(source)):
+        _check_tags(source)
 
 
-def _check_styles(source: str) -> None:
-    tags = STYLE_TAG.findall(source)
-    unclosed = len(tags) - 2 * sum(tag[1] == "/" for tag in tags)
-    if min(unclosed, len(set(tags))) > MAX_OPEN_STYLES:
-        raise PageRefusedError(f"more than {MAX_OPEN_STYLES} different style tags left open")
+def _check_styles(source: str, most_open: int) -> None:
+    started = STYLE_START.findall(source)
+    kept = min(len(started), ALIKE_KEPT * len(set(started)))
+    if kept > most_open and len(started) - len(STYLE_END.findall(source)) > most_open:
+        raise PageRefusedError(f"more than {most_open} style tags left open, on a page this long")
 
 
-def _check_depth(source: str) -> None:
+def _check_tags(source: str) -> None:
     depth, unclosed = 0, Counter[str]()
-    for closing, name in TAG.findall(source.lower()):
+    for closing, name, attributes in TAG.findall(source.lower()):
+        if len(attributes) > MAX_ATTRIBUTES and len(QUOTED.sub(" ", attributes).split()) > MAX_ATTRIBUTES:
+            raise PageRefusedError(f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
         if name and name not in NEVER_NESTED and (not closing or unclosed[name]):
             step = -1 if closing else 1
             unclosed[name] += step

@@ -13,12 +13,14 @@ from pipelines.pages.json_ld import objects_in, place_line
 from pipelines.pages.limits import check_body, check_markup
 from pipelines.records import Page, RawPage
 
+# Grouped by first letter, which the regex engine passes over quickly.
 BLOCKS = (
-    "div|p|li|br|h[1-6r]|t[drh]|ul|ol|d[dtl]|pre|nav|main|table|section|article|aside|header|footer|address"
-    "|blockquote|button|caption|center|fig(?:ure|caption)|form|legend|option|summary|details"
+    "d(?:iv|[dtl]|etails)|p(?:re)?|l(?:i|egend)|b(?:r|lockquote|utton)|h(?:[1-6r]|eader)|t(?:[drh]|able)|ul"
+    "|o(?:l|ption)|nav|main|s(?:ection|ummary)|a(?:rticle|side|ddress)|f(?:ooter|orm|igure|igcaption)"
+    "|c(?:aption|enter)"
 )
 # A form feed is white space to an HTML parser, so it marks each block's edge without changing the tree.
-BLOCK_EDGE = re.compile(rf"<(?=/?(?:{BLOCKS}|(?=[A-Z])(?i:{BLOCKS}))[\s/>])")
+BLOCK_EDGE = re.compile(rf"<(?=/?+(?:{BLOCKS}|(?=[A-Z])(?i:{BLOCKS}))[\s/>])")
 # Unicode reserves these for a program's own use: a line break, and the edges of marked elements.
 BREAK, OPEN, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 EDGES = re.compile(f"([{OPEN}{CLOSE}])")
@@ -26,9 +28,9 @@ INVISIBLE = "\x00\u200b\ufeff"
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 FURNITURE = ("footer", "nav", "aside")
-MARKED = ",".join([*HEADINGS, *FURNITURE, "pre,a[href*=map],a[href^=tel],iframe"])
+MARKED = f":is({','.join(HEADINGS + FURNITURE)},pre,iframe,a[href*=map],a[href^=tel])"
 UNSEEN = ("script", "style", "svg", "template", "select", "textarea", "title", "noscript")
-OUTSIDE_TEXT = ",".join([*UNSEEN, "meta[content],link[type*=xml],time[datetime]"])
+OUTSIDE_TEXT = f":is({','.join(UNSEEN)},meta[content],link[type*=xml],time[datetime])"
 PLACE_LINK = re.compile(r"^tel:|//maps\.|/maps\b|openstreetmap\.org")
 DATE_KEYS = ("article:published_time", "datepublished", "pubdate", "publishdate", "date", "dc.date")
 
@@ -70,7 +72,7 @@ def read_source(raw: RawPage, source: str) -> Page:
 
 def _read_html(url: str, source: str) -> tuple[Page, _Head]:
     check_markup(source)
-    tree = LexborHTMLParser(BLOCK_EDGE.sub("\f<", source), options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser("\f<".join(BLOCK_EDGE.split(source)), options=LexborDocumentOptions.WO_EVENTS)
     head = _take_head(tree)
     title = _tidy(head.title) or _tidy(head.meta.get("og:title", ""))
     page = Page(url, title, title, site_name=head.meta.get("og:site_name"), feeds=head.feeds)

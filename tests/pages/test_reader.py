@@ -1,0 +1,204 @@
+from html import escape
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kaimu.demo.sample_web import SITES
+from pipelines.pages.reader import read_page
+from pipelines.records import RawPage
+
+ADDRESS = "台北市大安區復興南路二段148巷9號"
+BLOCKS = ["div", "section", "article", "blockquote", "footer", "nav", "aside", "address", "DIV", "Section"]
+INLINE = ["span", "b", "em", "font", "label"]
+UNSEEN = ["script", "style", "template", "noscript", "textarea", "select", "svg", "iframe", "title"]
+FRAGMENTS = (
+    "<h1> </h1> <nav> </nav> <pre> </pre> <table> <td> </table> <svg> <title> </title> <iframe> </iframe> "
+    "<frameset> <select> <template> <b> </b> <p> <a/href=tel:1> </a> <!-- --> 店名： 麵 \n \0 \ufdd1 \ufdd2 "
+    "&#xfdd0; <meta/content> <time/datetime> <link/type=xml>"
+)
+
+
+def read(html, content_type=None):
+    return read_page(RawPage("http://blog.test/", html.encode(), content_type))
+
+
+def body_lines(page):
+    return page.text[len(page.title) :].split("\n")[1:] if page.text.strip() != page.title else []
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def soup_of(html):
+    soup = BeautifulSoup(html, "lxml")
+    for unseen in soup(UNSEEN):
+        unseen.extract()
+    return soup
+
+
+def element(tag, children):
+    return f"<{tag} class='a'>{''.join(children)}</{tag}>"
+
+
+texts = st.text("霧鹿麵舖號09ab ：\n\t\u3000\xa0<&>😀", max_size=8).map(escape)
+phrases = st.recursive(
+    texts
+    | st.sampled_from(["<br>", "<!-- <p>舊 -->", "<script>a = '<p>舊'</script>", "<style>p {}</style>"]),
+    lambda inner: st.builds(element, st.sampled_from(INLINE), st.lists(inner, max_size=3)),
+    max_leaves=4,
+)
+documents = st.recursive(
+    phrases | st.builds(element, st.sampled_from(["p", "h1", "h3"]), st.lists(phrases)),
+    lambda inner: st.builds(element, st.sampled_from(BLOCKS), st.lists(inner, max_size=4)),
+    max_leaves=12,
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(documents, max_size=4).map("".join))
+def test_lines_headings_and_furniture_agree_with_beautifulsoup(body):
+    html = f"<html><body>{body}</body></html>"
+    page, soup = read(html), soup_of(html)
+    for block in soup([*BLOCKS, "p", "h1", "h3", "br"]):
+        block.insert_before("¶")
+        block.insert_after("¶")
+
+    def lines_in(node):
+        return [line for line in map(words, node.get_text().split("¶")) if line]
+
+    def lines_at(start, end):
+        return [line.strip() for line in page.text[start:end].split("\n") if line.strip()]
+
+    assert lines_at(0, len(page.text)) == lines_in(soup)
+    assert "\n\n" not in page.text and " \n" not in page.text and "\n " not in page.text
+    assert [(lines_at(start, end), f"h{level}") for start, end, level in page.headings] == [
+        (lines_in(node), node.name) for node in soup(["h1", "h3"]) if lines_in(node)
+    ]
+    assert [lines_at(*span) for span in page.furniture] == list(
+        map(lines_in, soup(["footer", "nav", "aside"]))
+    )
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(FRAGMENTS.split(" ")), max_size=25).map("".join))
+def test_every_span_lies_in_the_text_whatever_the_markup(html):
+    page = read(html)
+    spans = [heading[:2] for heading in page.headings] + page.furniture + [f.value for f in page.fields]
+    assert all(0 <= start <= end <= len(page.text) for start, end in spans)
+    assert page.text.startswith(page.title)
+    assert "\0" not in page.text
+
+
+@pytest.mark.parametrize("path", sorted(SITES.rglob("*.html")), ids=lambda path: path.name)
+def test_no_text_of_a_sample_page_is_lost_or_added(path):
+    html = path.read_text("utf-8")
+    page = read(html, "text/html; charset=utf-8")
+    end = page.json_ld[0][0][0] if page.json_ld else None
+    assert "".join(page.text[len(page.title) : end].split()) == "".join(soup_of(html).get_text().split())
+
+
+@pytest.mark.parametrize(
+    ("html", "title"),
+    [
+        ("<title> 霧鹿麵舖\n&amp; 小菜 </title><p>湯", "霧鹿麵舖 & 小菜"),
+        ('<meta property="og:title" content="霧鹿麵舖"><p>湯', "霧鹿麵舖"),
+        ("<svg><title>搜尋</title></svg><p>湯", ""),
+    ],
+)
+def test_the_title_is_the_first_line(html, title):
+    page = read(html)
+    assert (page.title, page.text) == (title, f"{title}\n湯")
+
+
+def test_inline_markup_does_not_split_an_address():
+    page = read("<p><b>台北市</b><span>大安區</span>復興南路二段<a href=/>148</a>巷9&#34399;</p><p>公休")
+    assert body_lines(page) == [ADDRESS, "公休"]
+
+
+def test_only_preformatted_text_keeps_its_line_breaks():
+    page = read("<p>湯\n麵</p><pre>店名\n<a href=tel:02>電話\n</a><pre>地\n址</pre></pre>")
+    assert body_lines(page) == ["湯 麵", "店名", "電話", "地", "址"]
+    assert page.links == [(page.text.index("電話"), "tel:02")]
+
+
+def test_plain_text_is_not_read_as_markup():
+    assert body_lines(read("a <b> c\r\n\r\n d &amp;\re", "text/plain")) == ["a <b> c", "d &amp;", "e"]
+
+
+def test_a_footer_is_read_and_marked():
+    page = read(f"<main>湯</main><footer><p>霧鹿麵舖</p><p>{ADDRESS}</p></footer>")
+    assert [page.text[start:end] for start, end in page.furniture] == [f"霧鹿麵舖\n{ADDRESS}"]
+
+
+def test_map_links_feeds_and_the_sites_name_are_kept():
+    page = read(
+        '<meta property="og:site_name" content="巷口筆記"><link type="application/rss+xml" href="/rss">'
+        '<p><a href="/sitemap">索引</a><p><a href="https://maps.app.goo.gl/x">地圖</a>'
+        '<p>終<iframe src="https://www.google.com/maps/embed?pb=1">無法顯示</iframe>'
+    )
+    assert (page.site_name, page.feeds, body_lines(page)) == ("巷口筆記", ["/rss"], ["索引", "地圖", "終"])
+    assert [(page.text[at:], link[:16]) for at, link in page.links] == [
+        ("地圖\n終", "https://maps.app"),
+        ("", "https://www.goog"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<p>店名：霧鹿麵舖<br>地址: {ADDRESS}",
+        f"<p>【店名】霧鹿麵舖<p>【地址】{ADDRESS}",
+        f"<table><tr><th>店名<td>霧鹿麵舖<tr><th>地址<td>{ADDRESS}</table>",
+        f"<dl><dt>店名：<dd>霧鹿麵舖<dt>Address<dd>{ADDRESS}</dl>",
+        f"<p>餐廳名稱：霧鹿麵舖地址：{ADDRESS}",
+    ],
+)
+def test_labelled_fields(html):
+    page = read(html)
+    found = [(field.kind, page.text[slice(*field.value)]) for field in page.fields]
+    assert found == [("name", "霧鹿麵舖"), ("address", ADDRESS)]
+
+
+def test_a_word_in_prose_labels_nothing():
+    assert read("<p>我忘了這家的地址<p>Hotel: 很遠").fields == []
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        f'"{ADDRESS}"',
+        f'["{ADDRESS}"]',
+        '{"addressRegion": "大安區", "addressLocality": "台北市", "streetAddress": "復興南路二段148巷9號"}',
+        f'{{"addressRegion": "台北市", "streetAddress": "{ADDRESS}\n"}}',
+    ],
+)
+def test_a_json_ld_place_becomes_a_line(address):
+    script = f'{{"@graph": [{{"name": "巷口筆記"}}, {{"name": "霧鹿\\u0000麵舖", "address": {address}}}]}}'
+    page = read(f'<script type="application/ld+json">{script}</script><p>湯')
+    [((start, end), thing)] = page.json_ld
+    assert (page.text[start:end], thing["name"]) == (f"霧鹿麵舖\t{ADDRESS}", "霧鹿麵舖")
+
+
+@pytest.mark.parametrize("script", ['{"address": "', "[" * 5000, "7", '{"address": {"streetAddress": 7}}'])
+def test_broken_json_ld_is_passed_over(script):
+    page = read(f'<script type="application/ld+json">{script}</script><p>湯')
+    assert (page.json_ld, body_lines(page)) == ([], ["湯"])
+
+
+@pytest.mark.parametrize(
+    ("opening", "encoding", "content_type"),
+    [
+        ('<meta charset="big5">', "cp950", None),
+        ("", "cp950", "text/html; charset=Big5"),
+        ("", "cp950", None),
+        ('<meta charset="big5">', "utf-8-sig", None),
+        ("", "utf-16", None),
+    ],
+)
+def test_other_encodings_read_as_utf_8_does(opening, encoding, content_type):
+    html = f"<title>霧鹿麵舖</title><p>老闆許先生的碁盤麵，今天開幕。<p>地址：{ADDRESS}"
+    raw = RawPage("http://blog.test/", (opening + html).encode(encoding), content_type)
+    assert read_page(raw) == read(html)
