@@ -91,17 +91,19 @@ class PairFeatures:
         return fsum([self._rarities.get(piece, RARE) for piece in pieces])
 
     def _remainders(self, one: str, other: str) -> list[float]:
-        """What is left when a common start and end are cut off. In a mall, that is the shops' own names."""
+        """What is left without a common venue, start and end. In a mall, that is the shops' own names."""
+        venue = _shared_venue(one, other)
+        one, other = one.replace(venue, ""), other.replace(venue, "")
         start = Prefix.similarity(one, other)
         end = Postfix.similarity(one[start:], other[start:])
         first, second = one[start : len(one) - end], other[start : len(other) - end]
-        common = one[:start] + " " + one[len(one) - end :]
         return [
             min(len(first), len(second)),
             min(self._weigh(grams(first)), self._weigh(grams(second))) if first and second else 0.0,
             _covered(first, second),
             _agreement(_numerals(first), _numerals(second)),
-            float(bool(_VENUE.search(common))),
+            float(bool(venue)),
+            _covered(one, other),
         ]
 
     def _shared_pieces(self, slight: Profile, full: Profile, addresses: str) -> list[float]:
@@ -154,6 +156,16 @@ def _closest(ours: list[Profile], theirs: list[Profile]) -> tuple[Profile, Profi
         )
 
     return max(product(ours, theirs), key=closeness)
+
+
+def _shared_venue(one: str, other: str) -> str:
+    """A word for a venue that both names have, with all that they share on either side of it."""
+    ours = next((found for found in _VENUE.finditer(one) if found[0] in other), None)
+    if not ours:
+        return ""
+    start, theirs = ours.start(), other.index(ours[0])
+    before = Postfix.similarity(one[:start], other[:theirs])
+    return one[start - before : start + Prefix.similarity(one[start:], other[theirs:])]
 
 
 def _spelling_features(slight: Profile, full: Profile) -> list[float]:

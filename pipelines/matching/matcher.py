@@ -1,6 +1,7 @@
 """Scores how likely two listings are to be one place."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,8 @@ class Matcher:
             dict(zip(pieces, row, strict=True)) for row in model.arrays["pieces"].tolist()
         )
         self._features = PairFeatures(Vocabulary(rarities, localities, model.header["brands"]))
+        # Each new shop in a mall has its neighbours compared with each other again.
+        self._row_of = lru_cache(maxsize=1 << 12)(self._features)
         #: The score from which two listings are one place.
         self.threshold: float = model.header["threshold"]
         self._trees = Trees.from_arrays(model.arrays, "trees")
@@ -35,7 +38,7 @@ class Matcher:
         if len(possible := np.flatnonzero(scores)):
             # A pair that can only go to review is judged as if one page had slipped on the district.
             judged = [pairs[at] if scores[at] == 1 else _at_one_door(*pairs[at]) for at in possible.tolist()]
-            rows = np.array([self._features(*pair) for pair in judged], np.float32)
+            rows = np.array([self._row_of(*pair) for pair in judged], np.float32)
             scores[possible] = np.minimum(scores[possible], self._trees.probabilities(rows))
         return list(scores.tolist())
 

@@ -95,7 +95,8 @@ class Variants:
             return None
         ours = Listing(layout.format(listing.name, venue), address, choice(((), (), (listing.name,))))
         if self._chance.random() < 0.5:
-            theirs = Listing(choice((venue, *[layout.format(other, venue)] * 3)), address)
+            layouts = ("{1}", layout, layout, choice(_IN_VENUE), choice(_IN_VENUE))
+            theirs = Listing(choice(layouts).format(other, venue), address)
             return LabelledPair(ours, theirs._replace(aliases=choice(((), (), (), (venue,)))), False)
         sign = choice((listing.name, self._other_spelling(listing.name)))
         if len(parse_name(sign).core) < 2:

@@ -22,7 +22,7 @@ TRADES = {
     ),
 }
 #: Places that hold many shops, whose names the shops borrow.
-VENUES = "百貨 廣場 購物中心 商場 商城 市場 夜市 美食街 園區 車站 大飯店 酒店 三越 sogo 微風 誠品 遠百 outlet"
+VENUES = "百貨 廣場 購物中心 商場 商城 市場 夜市 美食街 園區 車站 飯店 酒店 三越 sogo 微風 誠品 遠百 outlet"
 COMPANY_FORMS = "股份有限公司 有限公司 股公司"
 BRANCH_ENDINGS = "分公司 門市部 營業所 門市 分店 分班 分館 店 館"
 #: A chain's first shop is often named with and without these.
