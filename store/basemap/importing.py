@@ -21,7 +21,7 @@ from store.basemap.matching import match_all_places
 from store.basemap.options import ImportOptions
 from store.basemap.shortlist import terms_of
 from store.database import Store, lock, upsert, utc_now
-from store.places.batches import for_keys, has_key
+from store.places.batches import for_keys, for_rows, has_key
 from store.places.entries import PLACES_LOCK
 from store.schema.basemap import base_imports, base_places
 
@@ -147,7 +147,9 @@ class _Loader:
         if rows:
             insert = upsert(self._connection, base_places)
             changed = {name: insert.excluded[name] for name in rows[0] if name != "id"}
-            self._connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changed), rows)
+            for_rows(
+                self._connection, insert.on_conflict_do_update(index_elements=["id"], set_=changed), rows
+            )
 
 
 def _id_of(entry: Entry) -> str:

@@ -15,6 +15,7 @@ from store.basemap.columns import ADDRESS, POSITION
 from store.basemap.entries import BATCH_ROWS, Entries, Entry, Report, naming_the_file
 from store.basemap.options import ImportOptions
 from store.database import Store, lock, upsert, utc_now
+from store.places.batches import for_rows
 from store.places.models import locator
 from store.places.resolving import requeue_places, resolve_pending
 from store.schema.places import address_points, places
@@ -73,7 +74,7 @@ def _point_row(entry: Entry, entries: Entries, roads: Locator) -> dict[str, Any]
 def _write(connection: Connection, rows: list[dict[str, Any]]) -> None:
     insert = upsert(connection, address_points)
     moved = {"lat": insert.excluded.lat, "lon": insert.excluded.lon}
-    connection.execute(insert.on_conflict_do_update(index_elements=["door"], set_=moved), rows)
+    for_rows(connection, insert.on_conflict_do_update(index_elements=["door"], set_=moved), rows)
 
 
 def _pin_places(connection: Connection, settings: MiningSettings, now: datetime) -> int:

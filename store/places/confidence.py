@@ -28,7 +28,7 @@ def weigh(evidence: list[Evidence], rivals: Iterable[list[Evidence]]) -> Support
     texts = originals(evidence)
     own = _mass(voices(texts))
     against = max(
-        (_mass(voices(originals(_contradicting(rival, evidence)))) for rival in rivals), default=0.0
+        (_mass(voices(originals(_contradicting(rival, evidence)))) for rival in rivals if rival), default=0.0
     )
     return Support(
         other_voices=log1p(own - texts[0].confidence),

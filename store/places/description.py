@@ -4,13 +4,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import date
+from itertools import accumulate
 from operator import attrgetter
 from typing import Any, TypeVar, get_args
 
 from pipelines.addresses.records import Address
 from pipelines.matching.keys import door_key, street_key
-from pipelines.matching.names import parse_name
+from pipelines.matching.names import parse_name, words_of
 from pipelines.records import GeoPrecision, TimeSlot
+from pipelines.taiwan.trade_words import VENUES
 from store.places.entries import Entry, address_parts
 from store.places.evidence import Evidence, originals, voices
 from store.places.timeline import event_day
@@ -49,7 +51,8 @@ def describe(evidence: list[Evidence], here: list[Evidence], entries: Mapping[in
     """The columns that describe a place. Both lists are strongest first."""
     name = _best_name(evidence)
     address = _best_address(here, entries)
-    at_door = [one for one in here if entries[one.listing_id].listing.address.door == address.door]
+    door = address.door
+    at_door = [one for one in here if entries[one.listing_id].listing.address.door == door]
     source = at_door[0]
     spellings = [one.name for one in evidence]
     spellings += [alias for one in evidence for alias in entries[one.listing_id].listing.aliases]
@@ -111,7 +114,7 @@ def _votes(evidence: list[Evidence], value_of: Callable[[Evidence], Value | None
 
 
 def _best_name(evidence: list[Evidence]) -> str:
-    """The best attested name, where a fuller one also gains from the shorter names that it completes."""
+    """The best attested name, where each also gains from the longer and shorter ones that bear it out."""
     if len(evidence) == 1:
         return evidence[0].name
     spellings = {parse_name(mention.name).whole: mention.name for mention in reversed(evidence)}
@@ -119,14 +122,22 @@ def _best_name(evidence: list[Evidence]) -> str:
     votes = dict(polled.most_common(MOST_ALIASES))
 
     def standing(name: str) -> float:
-        within = sum(vote for part, vote in votes.items() if _completes(name, part))
-        return votes[name] + min(within, votes[name]) / 2
+        backing = sum(vote for other, vote in votes.items() if _bears_out(other, name))
+        return votes[name] + min(backing, votes[name]) / 2
 
     return max(votes, key=standing)
 
 
+def _bears_out(other: str, name: str) -> bool:
+    if _completes(name, other):
+        return True
+    # Words set apart after a whole name are mostly a slogan or a dish, unless that name is a venue's.
+    whole, starts = parse_name(name).whole, list(accumulate(words_of(other)))[:-1]
+    return whole in starts and not _completes(other, name) and not whole.endswith(tuple(VENUES.split()))
+
+
 def _completes(fuller: str, shorter: str) -> bool:
-    """Whether a name adds a branch, a trade or the other language. Anything else may be a slogan."""
+    """Whether a name adds a branch, a trade or the other language."""
     full, short = parse_name(fuller), parse_name(shorter)
     return short.whole != full.whole and short.whole in full.whole and short.han in ("", full.han)
 

@@ -13,6 +13,7 @@ from pipelines.addresses.records import Address
 from pipelines.matching.keys import digest, door_key, name_key, street_key
 from pipelines.matching.listing import Listing
 from store.database import upsert
+from store.places.batches import for_rows
 from store.schema.base import storable
 from store.schema.places import listings
 
@@ -92,4 +93,4 @@ def queue_listings(connection: Connection, rows: Iterable[dict[str, Any]], now: 
     if queued := [row | {"queued_at": now} for row in rows]:
         insert = upsert(connection, listings)
         kept = {"queued_at": func.coalesce(listings.c.queued_at, insert.excluded.queued_at)}
-        connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=kept), queued)
+        for_rows(connection, insert.on_conflict_do_update(index_elements=["id"], set_=kept), queued)

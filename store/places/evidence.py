@@ -72,9 +72,8 @@ _COUNTS = (
 
 def load_evidence(connection: Connection, listing_ids: Collection[int]) -> Loaded:
     counts = {row[0]: row[1] for row in for_keys(connection, _COUNTS, listing_ids)}
-    rows = for_keys(
-        connection, _OF_LISTINGS, [key for key, count in counts.items() if count <= MOST_MENTIONS]
-    )
+    few = [key for key, count in counts.items() if count <= MOST_MENTIONS]
+    rows = list(for_keys(connection, _OF_LISTINGS, few))
     for listing_id in [key for key, count in counts.items() if count > MOST_MENTIONS]:
         own = _EVIDENCE.where(mentions.c.listing_id == listing_id).limit(MOST_MENTIONS)
         strongest = own.where(mentions.c.event.is_(None)).order_by(
@@ -98,6 +97,8 @@ def strongest_first(evidence: Iterable[Evidence]) -> list[Evidence]:
 
 def originals(evidence: list[Evidence]) -> list[Evidence]:
     """The first mention of each distinct text: a repost, or a page that says it twice, counts once."""
+    if len(evidence) < 2:
+        return evidence
     kept: list[Evidence] = []
     for mention in evidence:
         if not any(_is_one_text(mention, earlier) for earlier in kept):
