@@ -1,15 +1,14 @@
 """Runs a crawl."""
 
 import asyncio
-import gc
 import math
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import Protocol, cast
 
 from scrapy.crawler import Crawler
 
+from crawler.garbage import rarer_garbage_collection
 from crawler.network.shared_pacing import SharedPace
 from crawler.settings import CrawlSettings
 from crawler.spider import SCRAPY_SETTINGS, PlacesSpider, Shift
@@ -42,20 +41,9 @@ def crawl(
     def is_over() -> bool:
         return time.monotonic() >= ends or interrupted.is_set() or bool(stop and stop.is_set())
 
-    with closing(StoreThread(store)) as thread, _rarer_garbage_collection():
+    with closing(StoreThread(store)) as thread, rarer_garbage_collection():
         shared_pace = SharedPace(redis_url) if redis_url else None
         return asyncio.run(_run(Shift(settings, thread, shared_pace, run_id, owner, is_over), interrupted))
-
-
-@contextmanager
-def _rarer_garbage_collection() -> Iterator[None]:
-    """At Python's usual rate, scanning the requests in hand takes over a third of a fast crawl's time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(20_000, 20, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 async def _run(shift: Shift, interrupted: asyncio.Event) -> bool:

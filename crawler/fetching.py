@@ -109,7 +109,7 @@ class Fetcher:
             return Round([], halted=True)
         room = self._settings.max_backlog - count_waiting(connection)
         leased = self._lease(connection, in_hand, min(room, MOST_IN_HAND) - in_hand.total(), now)
-        drained = not leased and not in_hand and not frontier.pending(connection, now).depth
+        drained = not leased and not in_hand and frontier.is_drained(connection, now)
         return Round(leased, backed_up=room <= 0, drained=drained)
 
     def _lease(

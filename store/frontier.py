@@ -9,7 +9,19 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, case, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    and_,
+    bindparam,
+    case,
+    exists,
+    func,
+    or_,
+    select,
+    update,
+)
 
 from store.database import lock, upsert
 from store.schema.crawl import searches, sites, urls
@@ -54,15 +66,6 @@ class LeasedUrl(NamedTuple):
     etag: str | None
     last_modified: str | None
     query: str | None
-
-
-class Pending(NamedTuple):
-    #: URLs that are leased, or that the run will wait for.
-    depth: int
-    leased: int
-    oldest: datetime | None
-    #: URLs kept for a later run.
-    postponed: int
 
 
 def lock_frontier(connection: Connection) -> None:
@@ -131,13 +134,19 @@ def reopen(connection: Connection, run_id: int, sources: Collection[str], rules:
 
 def due_sites(connection: Connection, now: datetime) -> list[str]:
     """The sites with a URL to fetch now, the one that has waited longest first."""
-    query = select(urls.c.site).where(_is_queued, _is_free_by(now)).group_by(urls.c.site)
-    return list(connection.scalars(query.order_by(func.min(urls.c.due_at))))
+    # Hops through the index from site to site, where GROUP BY would read every queued URL in every round.
+    first = select(func.min(urls.c.site).label("site")).where(_is_queued)
+    hops = first.cte(recursive=True)
+    after = first.where(urls.c.site > hops.c.site).scalar_subquery()
+    site = hops.union_all(select(after).where(hops.c.site.is_not(None))).c.site
+    due_at = select(func.min(urls.c.due_at)).where(_is_queued, urls.c.site == site).scalar_subquery()
+    return list(connection.scalars(select(site).where(_is_free_by(now, site, due_at)).order_by(due_at)))
 
 
-def _is_free_by(moment: datetime) -> ColumnElement[bool]:
-    held = select(sites.c.site).where(sites.c.held_until > moment)
-    return and_(urls.c.due_at <= moment, urls.c.site.not_in(held))
+def _is_free_by(
+    moment: datetime, site: ColumnElement[str], due_at: ColumnElement[datetime]
+) -> ColumnElement[bool]:
+    return and_(due_at <= moment, site.not_in(select(sites.c.site).where(sites.c.held_until > moment)))
 
 
 def lease_urls(connection: Connection, owner: str, site: str, limit: int, now: datetime) -> list[LeasedUrl]:
@@ -219,14 +228,16 @@ def mark_failed(
     connection.execute(mine.values(state=state, lease_owner=None, **failure))
 
 
-def pending(connection: Connection, now: datetime) -> Pending:
-    is_awaited = or_(_is_leased, and_(_is_queued, _is_free_by(now + PATIENCE)))
-    total, depth, leased, oldest = connection.execute(
-        select(
-            func.count(),
-            func.count().filter(is_awaited),
-            func.count().filter(_is_leased),
-            func.min(urls.c.queued_at).filter(is_awaited),
-        ).where(urls.c.state.in_(["queued", "leased", "deferred"]))
+def pending(connection: Connection, now: datetime) -> tuple[int, datetime | None]:
+    """How many URLs are leased or will be waited for by the run, and since when."""
+    is_awaited = or_(_is_leased, and_(_is_queued, _is_free_by(now + PATIENCE, urls.c.site, urls.c.due_at)))
+    depth, oldest = connection.execute(
+        select(func.count(), func.min(urls.c.queued_at)).where(is_awaited)
     ).one()
-    return Pending(depth, leased, oldest, total - depth)
+    return depth, oldest
+
+
+def is_drained(connection: Connection, now: datetime) -> bool:
+    """True if no URL is pending. It spares the cost of counting them."""
+    is_any_leased = connection.scalar(select(exists().where(_is_leased)))
+    return not is_any_leased and not due_sites(connection, now + PATIENCE)

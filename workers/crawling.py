@@ -25,7 +25,7 @@ def crawl_shift(store: Store, settings: Settings, node: str, stop: Flag, seconds
         has_searched = any(
             each.name == node and each.crawled_run_id == run.id for each in live_nodes(connection, now)
         )
-        is_idle = has_searched and not frontier.pending(connection, now).depth
+        is_idle = has_searched and frontier.is_drained(connection, now)
     seconds = min(seconds, (run.deadline - now).total_seconds())
     planned = settings.with_plan(run.plan)
     if is_idle or crawl(store, planned, run.id, node, redis_url=settings.broker, seconds=seconds, stop=stop):
@@ -38,8 +38,5 @@ def _report_finished(store: Store, run: Run, node: str) -> None:
     with store.write() as connection:
         mark_node_crawled(connection, node, run.id)
         crawlers = [each for each in live_nodes(connection, now) if "crawl" in each.roles]
-        if (
-            all(each.crawled_run_id == run.id for each in crawlers)
-            and not frontier.pending(connection, now).depth
-        ):
+        if all(each.crawled_run_id == run.id for each in crawlers) and frontier.is_drained(connection, now):
             mark_crawled(connection, run.id, now)

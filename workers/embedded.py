@@ -3,10 +3,11 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from crawler.garbage import rarer_garbage_collection
 from pipelines.errors import KaimuError
 from store.database import Store, utc_now
 from store.errors import StoreError
@@ -65,16 +66,15 @@ class EmbeddedCrew:
 @contextmanager
 def embedded_crew(store: Store, settings: Settings) -> Iterator[EmbeddedCrew]:
     """One at a time on a store: without Redis, two crawlers could not share the delay for a site."""
-    with _turn_on(store), ExitStack() as stack:
+    with _turn_on(store), rarer_garbage_collection():
         now = utc_now()
         with store.write() as connection:
             if any(node.name != NODE and "crawl" in node.roles for node in live_nodes(connection, now)):
                 raise KaimuError(f"workers are crawling into {store}; set `broker` to hand this work to them")
             # Under the lock, any such lease is that of a run that was killed.
             release_pages(connection, NODE, now)
-        crew = EmbeddedCrew(store, settings)
-        stack.callback(crew.close)
-        yield crew
+        with closing(EmbeddedCrew(store, settings)) as crew:
+            yield crew
 
 
 @contextmanager

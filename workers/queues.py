@@ -41,7 +41,7 @@ def read_queues(connection: Connection, now: datetime) -> dict[str, Queue]:
     crawled = (last_counted(connection, run.id) or run.started_at) if run else latest(pages.c.fetched_at)
     waiting = extraction_queue.count_waiting(connection), extraction_queue.oldest_waiting(connection)
     return {
-        "crawl": Queue(urls.depth, urls.oldest, crawled, rate(pages.c.fetched_at)),
+        "crawl": Queue(*urls, crawled, rate(pages.c.fetched_at)),
         "extract": Queue(*waiting, latest(pages.c.mined_at), rate(pages.c.mined_at)),
         "verify": Queue(
             *resolving.pending(connection), latest(changes.c.changed_at), rate(changes.c.changed_at)

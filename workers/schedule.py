@@ -9,18 +9,15 @@ from typing import NoReturn
 from crawler.planning import check_settings
 from pipelines.errors import KaimuError
 from pipelines.pages.dates import TAIWAN
-from store import runs
 from store.database import Store, open_store, utc_now
-from store.exports.files import export_changes, export_places
-from store.locks import try_lock
 from store.runs import Run
 from workers.crews import Crew, open_crew
+from workers.daily_export import write_exports
 from workers.lifecycle import begin_run, settle
 from workers.presence import Presence, process_name
 from workers.queues import unfinished_mining
 from workers.running import follow, mine_waiting, riding_out_outages
 from workers.settings import Settings
-from workers.summary import summarise
 
 RETRY_SECONDS = 30
 
@@ -38,42 +35,6 @@ def begin_daily_run(store: Store, settings: Settings, now: datetime) -> Run | No
     if run:
         logger.info("run %d started, for %s", run.id, run.key)
     return run
-
-
-def write_exports(store: Store, settings: Settings) -> None:
-    """For each scheduled run that has ended: all verified places, and the changes since the last export."""
-    with store.read() as connection:
-        if not runs.unexported_runs(connection):
-            return
-    with try_lock(store, "export") as held:
-        with store.read() as connection:
-            unexported = runs.unexported_runs(connection) if held else []
-        for run in unexported:
-            _export(store, settings, run)
-
-
-def _export(store: Store, settings: Settings, run: Run) -> None:
-    folder = settings.export_folder.resolve()
-    folder.mkdir(parents=True, exist_ok=True)
-    with store.read() as connection:
-        cursor, summary = runs.last_export_cursor(connection), summarise(connection, run)
-    path = folder / f"places-{run.key}.{settings.export_format}"
-    export_places(store, path)
-    changes = export_changes(store, folder / f"changes-{run.key}.jsonl", after=cursor)
-    with store.write() as connection:
-        runs.record_export(connection, run.id, str(path), changes.cursor)
-    logger.log(
-        logging.ERROR if run.state == "failed" else logging.INFO,
-        "run %d %s%s: %d pages, %d new places, exported to %s",
-        *(
-            run.id,
-            run.state,
-            f" ({run.note})" if run.note else "",
-            summary.counts["pages"],
-            summary.new_places,
-            path,
-        ),
-    )
 
 
 class Scheduler:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from celery import Celery
 
+from crawler.garbage import rarer_garbage_collection
 from pipelines.errors import KaimuError
 from store.database import Store, open_store
 from store.locks import try_lock
@@ -80,6 +81,7 @@ class Jobs:
             if held:
                 self._repeat(lambda: verify_batch(self._store, self._settings))
 
+    @rarer_garbage_collection()
     def _repeat(self, step: Callable[[], int]) -> None:
         end = time.monotonic() + MINING_SECONDS
         while step() and time.monotonic() < end and not self.stopping.is_set():

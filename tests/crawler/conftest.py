@@ -1,4 +1,5 @@
 import socket
+from collections import Counter
 from contextlib import ExitStack, closing
 from datetime import timedelta
 from ipaddress import ip_address
@@ -12,6 +13,7 @@ from crawler.settings import CrawlSettings
 from store.database import utc_now
 from store.pages import load_bodies
 from store.runs import read_counts, start_run
+from store.schema.crawl import urls
 from store.schema.work import pages
 from store.sources import source_outcomes
 from tests.support.web import Site
@@ -109,10 +111,15 @@ class Crawls:
         return {outcome.source: outcome for outcome in self.ask(source_outcomes, self.run_id)}
 
     @property
+    def url_states(self):
+        with self.store.read() as connection:
+            return Counter(connection.scalars(select(urls.c.state)))
+
+    @property
     def pages(self):
         with self.store.read() as connection:
-            urls = dict(connection.execute(select(pages.c.id, pages.c.url)).all())
-            return {urls[page_id]: body for page_id, body in load_bodies(connection, list(urls)).items()}
+            url_of = dict(connection.execute(select(pages.c.id, pages.c.url)).all())
+            return {url_of[page_id]: body for page_id, body in load_bodies(connection, list(url_of)).items()}
 
 
 @pytest.fixture

@@ -106,7 +106,7 @@ def test_a_stopped_shift_loses_nothing_and_the_next_run_carries_on(crawls, site)
     assert not crawls.shift(feeds=[feed], delay=0.01, stop=stop)
     saved = set(crawls.pages)
     assert saved == set(posts[:2])
-    assert crawls.ask(frontier.pending, utc_now())[:2] == (4, 0)
+    assert crawls.url_states == {"done": 3, "queued": 4}
 
     crawls.run(feeds=[site.add_feed()])
     assert set(crawls.pages) == set(posts)

@@ -9,7 +9,6 @@ from email.utils import format_datetime
 import pytest
 
 from crawler.failures import LONGEST_WAIT, read_retry_after
-from store import frontier
 from store.database import utc_now
 from store.sites import held_sites
 from tests.support.servers import wait_until
@@ -80,7 +79,7 @@ def test_a_long_retry_after_outlasts_the_run(crawls, site, new_site, path):
     crawls.run(feeds=[*feeds, busy.add_feed()], delay=0.01)
     assert busy.paths.index(path) == len(busy.paths) - 1
     assert [held.site for held in crawls.ask(held_sites, utc_now() + timedelta(minutes=55))] == [busy.url]
-    assert crawls.ask(frontier.pending, utc_now()).postponed == 4
+    assert crawls.url_states == {"done": 1, "queued": 4}
     assert "left alone until" in crawls.outcomes[f"{busy.url}/feed.xml"].last_error
 
 

@@ -14,9 +14,10 @@ from store.schema.work import page_bodies
 from tests.support.cluster import KAIMU, environment, exported_names
 from tests.support.servers import wait_until
 from tests.support.shop_web import post, shop, shop_names
+from workers.daily_export import write_exports
 from workers.lifecycle import GRACE, begin_run, settle
 from workers.running import mine_waiting
-from workers.schedule import Scheduler, begin_daily_run, due_day, write_exports
+from workers.schedule import Scheduler, begin_daily_run, due_day
 from workers.settings import load_settings
 
 #: 03:00 on 5 October in Taipei.
