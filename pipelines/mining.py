@@ -1,7 +1,9 @@
 """Runs every stage over a batch of pages."""
 
+import gc
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 from pipelines.addresses.finder import AddressFinder
@@ -25,6 +27,18 @@ CHARACTERS_AT_ONCE = 200_000
 ESCAPED_DOOR_SIGN = re.compile(r"&#(?:34399|21495|x865[fF]|x53[fF]7);|\\u(?:865[fF]|53[fF]7)")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Mining makes many small objects and almost no cycles, so collecting them is a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Miner:
     """Holds the models. Make one for each process."""
 
@@ -41,6 +55,7 @@ class Miner:
     def version(self) -> str:
         return models_version(self._settings.models)
 
+    @_collector_paused()
     def mine(self, batch: Sequence[RawPage]) -> list[MinedPage]:
         """One result for each page, in order. No result depends on the rest of the batch."""
         results = [MinedPage(raw.url) for raw in batch]

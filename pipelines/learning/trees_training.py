@@ -11,6 +11,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from pipelines.learning.trees import Trees
 
 FURTHER_TREES, FURTHER_RATE = 25, 0.3
+LEVELS = 128
 
 
 class Rows(NamedTuple):
@@ -24,19 +25,31 @@ def fit_trees(parts: Sequence[Rows], **parameters: Any) -> Trees:
     features, targets, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
     counted = weights > 0
     classifier = HistGradientBoostingClassifier(early_stopping=False, random_state=0, **parameters)
-    return Trees.from_classifier(classifier.fit(features[counted], targets[counted], weights[counted]))
+    classifier.fit(_coarsened(features[counted]), targets[counted], weights[counted])
+    return Trees.from_classifier(classifier)
 
 
 def boost_further(trees: Trees, rows: Rows) -> Trees:
     """Add Newton steps, regularised so that a few labels move the model only a little."""
     depth = trees.columns.shape[1].bit_length()
+    coarse = _coarsened(rows.features)
     for _ in range(FURTHER_TREES):
         chances = trees.probabilities(rows.features).clip(0.01, 0.99)
         curvature = chances * (1 - chances)
         regressor = HistGradientBoostingRegressor(
             max_iter=1, learning_rate=1, max_depth=depth, min_samples_leaf=3, l2_regularization=3.0
-        ).fit(rows.features, (rows.targets - chances) / curvature, rows.weights * curvature)
+        ).fit(coarse, (rows.targets - chances) / curvature, rows.weights * curvature)
         step = Trees.from_classifier(regressor)
         step = replace(step, leaves=step.leaves * FURTHER_RATE)
         trees = Trees(*map(np.concatenate, zip(astuple(trees), astuple(step), strict=True)))
     return trees
+
+
+def _coarsened(features: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Round each column to a few quantiles. With weights, scikit-learn takes longer to bin than to boost."""
+    coarse = features.copy()
+    for column in coarse.T:
+        if len(np.unique(column)) > LEVELS:
+            levels = np.unique(np.quantile(column, np.linspace(0, 1, LEVELS), method="nearest"))
+            column[:] = levels[np.searchsorted((levels[1:] + levels[:-1]) / 2, column)]
+    return coarse
