@@ -10,11 +10,13 @@ from pipelines.addresses.lookalikes import is_abroad, is_address, numbers_someth
 from pipelines.addresses.parser import AddressParser, Reading
 from pipelines.addresses.records import Address, AddressMatch
 from pipelines.addresses.spelling import ROAD_ENDINGS, fold, offset_before_squeezing, squeeze
+from pipelines.errors import PageRefusedError
 from pipelines.taiwan.numerals import CHINESE_NUMERALS
 
 #: How much text is read on either side of a house number. This bound keeps the work linear.
 BEFORE, AFTER = 64, 40
 LONGEST_FIELD = 200
+MOST_NUMBERS = 20_000
 
 _LAST_OF_NUMBER = f"[0-9０-９{CHINESE_NUMERALS}ㄧA-FOＯ]"
 # Each begins with a literal, which `re` scans for far faster than for a class of characters.
@@ -43,6 +45,8 @@ class AddressFinder:
         ends = [
             found.end() for pattern in (_NUMBER_SIGN, _UNSIGNED_NUMBER) for found in pattern.finditer(signed)
         ]
+        if len(ends) > MOST_NUMBERS:
+            raise PageRefusedError(f"more than {MOST_NUMBERS:,} house numbers")
         for end in sorted(ends):
             if end > taken and (match := self._match_at(text, max(end - BEFORE, taken), end)):
                 matches.append(match)

@@ -140,7 +140,7 @@ def _columns_by_ending(plain: dict[int, str], field: str) -> list[int]:
 def _as_text(value: object) -> str:
     if value is None:
         return ""
-    text = " ".join(str(value).replace("\0", " ").split())
+    text = " ".join(unicodedata.normalize("NFC", str(value)).replace("\0", " ").split())
     # Spreadsheets and data frames hold the id 12 as 12.0.
     if text.endswith(".0") and text[:-2].isdigit():
         return text[:-2]

@@ -61,7 +61,7 @@ def _point_row(entry: Entry, entries: Entries, roads: Locator) -> dict[str, Any]
     address, point = entry.address, entry.point
     if entry.fault or not point:
         fault = entry.fault or entry.point_fault or "it has no coordinates"
-    elif not (address and address.county and address.district and address.number):
+    elif not (address and address.county and address.district and address.way and address.number):
         fault = entry.address_fault
     elif (usual := roads.locate(address)) and metres_between(point, (usual.lat, usual.lon)) > ASTRAY_METRES:
         fault = f"the point {point[0]}, {point[1]} is far from {address.county}{address.district}"

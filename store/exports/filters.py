@@ -66,6 +66,8 @@ class PlaceFilter(BaseModel):
     @classmethod
     def checked(cls, **values: Any) -> Self:
         """From what a user typed. Values that are None count as not given."""
+        if unknown := values.keys() - cls.model_fields.keys():
+            raise KaimuError(f"{min(unknown)} is not a filter; choose from {', '.join(cls.model_fields)}")
         try:
             return cls(**{name: value for name, value in values.items() if value is not None})
         except ValidationError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, false, literal, select
 
 from pipelines.matching.names import LONGEST_NAME, fold, words_of
 from store.places.batches import insert_rows
@@ -19,13 +19,17 @@ _UNINDEX = place_terms.delete().where(
 
 def matches(text: str) -> ColumnElement[bool]:
     """A condition on `places`: each word begins a part of a name, an alias or the street address."""
+    found = [places.c.id.in_(ids) for ids in holders(text)]
+    return and_(*found) if found else false()
+
+
+def holders(text: str) -> list[Select[str]]:
+    """For each word, the ids of the places that have it. An id may come more than once."""
     words = [word for word in map(fold, text[:LONGEST_NAME].split()[:MOST_WORDS]) if word]
-    if not words:
-        return false()
-    found = and_(
-        *(places.c.id.in_(select(place_terms.c.place_id).where(_begins_with(word))) for word in words)
-    )
-    return or_(places.c.id == words[0], found) if words[0].startswith(ID_PREFIX) else found
+    with_term = [select(place_terms.c.place_id).where(_begins_with(word)) for word in words]
+    if words and words[0].startswith(ID_PREFIX):
+        with_term[0] = select(with_term[0].union_all(select(literal(words[0]))).subquery())
+    return with_term
 
 
 def index_places(connection: Connection, rows: Iterable[PlaceRow], stored: Mapping[str, PlaceRow]) -> None:

@@ -154,7 +154,6 @@ places = Table(
         "lat",
         "lon",
     ),
-    Index(None, "lat", "lon"),
     Index(None, "state", "usefulness"),
     Index(None, "state", "draw"),
     _sparse_index("places", "verified_at"),

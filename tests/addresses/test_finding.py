@@ -1,5 +1,8 @@
 import pytest
 
+from pipelines.addresses.finder import MOST_NUMBERS
+from pipelines.errors import PageRefusedError
+
 
 @pytest.mark.parametrize(
     "marked",
@@ -75,3 +78,8 @@ def test_the_page_completes_an_address(finder):
 def test_a_page_in_doubt_completes_nothing(finder):
     assert areas(finder, "蒲公英食堂\n台南和高雄都有分店。\n地址：中正路5號") == [(None, None)]
     assert areas(finder, "[食記] 花蓮 蒲公英食堂\n地址：松高路5號") == [(None, None)]
+
+
+def test_a_page_of_nothing_but_house_numbers_is_refused(finder):
+    with pytest.raises(PageRefusedError, match="house numbers"):
+        finder.find("中山路1號" * (MOST_NUMBERS + 1))

@@ -62,6 +62,19 @@ def test_a_rival_name_counts_against_unless_both_can_be_right(quick_table, rival
     assert ("霧鹿咖啡" in quick_table.names("doubtful")) == counts_against
 
 
+@pytest.mark.parametrize(
+    ("longer", "is_chosen"),
+    [("霧鹿咖啡 永康店", True), ("霧鹿咖啡 Misty Deer", True), ("霧鹿咖啡 必吃肉桂捲", False)],
+)
+def test_a_longer_name_wins_only_if_it_adds_a_branch_or_a_language(quick_table, longer, is_chosen):
+    (place,) = quick_table.add(
+        page("a", mention("霧鹿咖啡", confidence=0.95 if is_chosen else 0.9)),
+        page("b", mention(longer, confidence=0.92)),
+    )
+
+    assert place.name == (longer if is_chosen else "霧鹿咖啡")
+
+
 def test_the_shops_of_a_mall_are_not_rivals(quick_table):
     names = [chr(0x5000 + 7 * number) + chr(0x6000 + 11 * number) + "咖啡" for number in range(30)]
     for name in names:

@@ -29,6 +29,7 @@ def test_spellings_languages_and_address_forms_make_one_place(table):
         (("霧鹿咖啡", HOME), ("霧鹿咖啡", ELSEWHERE)),
         (("霧鹿咖啡", HOME), ("石階咖啡", HOME + "2樓")),
         (("霧鹿咖啡 星河廣場店", HOME), ("石階拉麵 星河廣場店", HOME)),
+        (("霧鹿軒 星河酒店", HOME), ("星河酒店石階牛排", HOME)),
         (("霧鹿診所", HOME), ("霧鹿藥局", HOME)),
         (("霧鹿咖啡", "臺南市新營區中山路10號"), ("霧鹿咖啡", "臺南市永康區中山路10號")),
     ],
@@ -45,6 +46,15 @@ def test_a_vague_mention_does_not_join_two_branches(quick_table):
     )
 
     assert sorted(place.district for place in quick_table.places()) == ["新營區", "永康區"]
+
+
+def test_one_name_and_number_in_two_districts_is_left_for_review(quick_table):
+    places = quick_table.add(
+        page("a", mention("霧鹿咖啡", "臺中市西區公益路二段10號")),
+        page("b", mention("霧鹿咖啡", "臺中市南屯區公益路二段10號")),
+    )
+
+    assert (len(places), len(quick_table.duplicates())) == (2, 1)
 
 
 def test_a_new_tenant_on_an_edited_page_gets_a_new_id(table):

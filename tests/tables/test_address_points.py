@@ -68,16 +68,17 @@ def test_replacing_the_points_gives_a_place_its_estimate_back(quick_table, save)
 def test_points_that_would_be_wrong_pins_are_refused(table, save):
     table.add(*TOWN)
     rows = f"address,lat,lon\n{HOME},{DOOR[0]},{DOOR[1]}\n"
-    rows += f"{ELSEWHERE},22.6,120.3\n中山路1號,25.0,121.5\n{HOME},0,0"
+    rows += f"{ELSEWHERE},22.6,120.3\n中山路1號,25.0,121.5\n{HOME},0,0\n臺北市大安區12號,25.03,121.53"
     problems = []
 
-    with pytest.raises(KaimuError, match="3 of its 4 rows are unusable"):
+    with pytest.raises(KaimuError, match="4 of its 5 rows are unusable"):
         load(table, save(rows), problems.append)
 
     assert [problem.reason for problem in problems] == [
         "the point 22.6, 120.3 is far from 臺北市中山區",
         "'中山路1號' is not a full Taiwanese address",
         "it has no coordinates",
+        "'臺北市大安區12號' is not a full Taiwanese address",
     ]
     assert position(table)[3] == "road_model"
 

@@ -219,7 +219,6 @@ def upgrade() -> None:
         sqlite_where=sa.text("due_on IS NOT NULL"),
         postgresql_where=sa.text("due_on IS NOT NULL"),
     )
-    op.create_index(op.f("ix_places_lat_lon"), "places", ["lat", "lon"])
     op.create_index(
         "ix_places_merged_into",
         "places",
