@@ -120,7 +120,7 @@ def report(store, rounds, only):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds registry/")
-    parser.add_argument("--places", type=int, default=1_000_000, help="about how many verified places")
+    parser.add_argument("--places", type=int, default=1_000_000, help="the least number of verified places")
     parser.add_argument("--store", help="a scratch store to keep; one that this has filled is used again")
     parser.add_argument("--rounds", type=int, default=100, help="requests of each kind")
     parser.add_argument("--only", help="a pattern for the kinds of request to time")
@@ -133,7 +133,7 @@ def main():
             is_empty = not count_places(connection)
         if is_empty:
             now = crawl_one_day(store, arguments.data)
-            copy_to_earlier_days(store, now, max(arguments.places // PLACES_A_DAY, 1))
+            copy_to_earlier_days(store, now, arguments.places)
         report(store, arguments.rounds, arguments.only)
 
 

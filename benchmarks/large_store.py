@@ -1,5 +1,6 @@
 """Builds a large store: one day's crawl goes through the real code, and SQL copies it to earlier days."""
 
+import math
 import random
 from datetime import timedelta
 
@@ -11,6 +12,7 @@ from pipelines.positions.locator import Locator
 from pipelines.records import Event, Mention, MinedPage
 from pipelines.settings import MiningSettings
 from store import runs
+from store.browsing import count_places
 from store.database import is_sqlite, utc_now
 from store.places.resolving import resolve_pending
 from store.places.saving import FetchedMentions, save_pages
@@ -83,7 +85,7 @@ def _pages(data, chance, today):
     chance.shuffle(rows)
     sure = 0
     for number, (name, text) in enumerate(rows):
-        if sure == PLACES_A_DAY * 101 // 100:
+        if sure == PLACES_A_DAY:
             return
         if not (address := finder.parse(text)):
             continue
@@ -130,7 +132,9 @@ def crawl_one_day(store, data):
     return now
 
 
-def copy_to_earlier_days(store, now, days):
+def copy_to_earlier_days(store, now, least_places):
+    with store.read() as connection:
+        days = math.ceil(least_places / count_places(connection)["verified"])
     moments = {back: now - timedelta(days=back) for back in range(days - 1, -1, -1)}
     with store.write() as connection:
         DAYS.create(connection)

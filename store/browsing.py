@@ -1,6 +1,6 @@
 """Pages through the published places, and reads what stands behind one, in time that hardly grows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
@@ -11,11 +11,12 @@ from pipelines.errors import KaimuError
 from store.exports.filters import PlaceFilter
 from store.exports.queries import select_places
 from store.exports.reading import Row, read_places
-from store.places.search import matches
+from store.places.search import holders, matches
+from store.schema.basemap import base_matches
 from store.schema.places import changes, evidence, listings, mentions, places
 
 #: Looking up more places than this, one by one, costs more than passing over the others in an index.
-FEW = 3000
+FEW = 5000
 _EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 
 
@@ -60,22 +61,30 @@ def page_of_places(
     connection: Connection, selection: Selection, after: str | None, limit: int, *, newest_first: bool = False
 ) -> list[Row]:
     """In the order in which they were found. `after` is the cursor of the page before."""
-    order = (places.c.verified_at, places.c.id)
     # Ids first, since one index has all that choosing them takes.
-    query = select_places(selection.wanted).with_only_columns(places.c.id)
-    query = query.where(*_steered(connection, selection))
+    order = (places.c.verified_at, places.c.id)
+    query = select_places(selection.wanted).with_only_columns(*order).where(*selection.conditions())
     if after:
         last = _read_cursor(after)
         query = query.where(tuple_(*order) < last if newest_first else tuple_(*order) > last)
-    query = query.order_by(*(column.desc() if newest_first else column for column in order))
-    ids = connection.scalars(query.limit(limit)).all()
+    if (candidates := _few_candidates(connection, selection)) is None:
+        query = query.order_by(*(column.desc() if newest_first else column for column in order)).limit(limit)
+    else:
+        # Asked for an order, SQLite would pass over the whole index to save itself sorting these few.
+        query = query.where(places.c.id.in_(candidates))
+    ids = [place_id for _, place_id in sorted(connection.execute(query), reverse=newest_first)[:limit]]
     window = PlaceFilter(as_of=selection.wanted.as_of, window_days=selection.wanted.window_days)
     rows = {row["id"]: row for row in read_places(connection, window, places.c.id.in_(ids))}
     return [rows[place_id] for place_id in ids]
 
 
-def _steered(connection: Connection, selection: Selection) -> Iterator[ColumnElement[bool]]:
-    yield from selection.conditions()
+def _few_candidates(connection: Connection, selection: Selection) -> Sequence[str] | None:
+    """The only places that can be selected, if a rare word or a small base map narrows them to few."""
+    only_known = [select(base_matches.c.place_id)] if selection.wanted.novelty == ("known",) else []
+    for query in (*holders(selection.text), *only_known):
+        if len(ids := connection.scalars(query.limit(FEW)).all()) < FEW:
+            return ids
+    return None
 
 
 def published_place(connection: Connection, place_id: str) -> Row | None:

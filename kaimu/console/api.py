@@ -117,4 +117,5 @@ def _page(
 
 def _json(answer: Row) -> Response:
     """Encoded as the exports are, so that the two agree to the letter."""
-    return Response(orjson.dumps(answer), media_type="application/json")
+    encoded = orjson.dumps(answer, option=orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS)
+    return Response(encoded, media_type="application/json")

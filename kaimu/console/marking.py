@@ -1,7 +1,7 @@
 """Finds the name, the address and the event in a piece of evidence."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ def marked_passages(mention: Mapping[str, Any]) -> list[list[Piece]]:
     excerpt, sentence = mention["excerpt"], mention["event_sentence"]
     # Each paints over those before it, since the event's sentence may hold the name.
     phrases = {"event": sentence, "name": mention["name"], "address": mention["address_text"]}
-    passages = [excerpt, sentence] if sentence and not any(_spans(sentence, excerpt)) else [excerpt]
+    passages = [excerpt, sentence] if sentence and not _spans(sentence, excerpt) else [excerpt]
     return [_mark(re.sub(r"\n\s+", "\n", passage), phrases) for passage in passages]
 
 
@@ -32,8 +32,10 @@ def _mark(text: str, phrases: Mapping[str, str | None]) -> list[Piece]:
     return [Piece(kind, "".join(character for _, character in run)) for kind, run in runs]
 
 
-def _spans(phrase: str, text: str) -> Iterator[tuple[int, int]]:
-    """A stored phrase may differ from the page's in width, case and spacing."""
-    if characters := "".join(fold(phrase).split()):
-        pattern = r"\s*+".join(map(re.escape, characters))
-        yield from (found.span() for found in re.finditer(pattern, fold(text), re.IGNORECASE))
+def _spans(phrase: str, text: str) -> list[tuple[int, int]]:
+    """A stored phrase may differ from the page's in width, case and spacing, or else in punctuation."""
+    for ignored, between in ((r"\s", r"\s*+"), (r"\W", r"\W{0,3}+")):
+        pattern = between.join(map(re.escape, re.sub(ignored, "", fold(phrase))))
+        if pattern and (spans := [hit.span() for hit in re.finditer(pattern, fold(text), re.IGNORECASE)]):
+            return spans
+    return []

@@ -45,7 +45,7 @@ def operations(request: Request, console: Shared, run: Annotated[int | None, Que
         "operations.html",
         store=str(console.store),
         status=status,
-        notices=list(notices_of(status, console.jobs.failure)),
+        notices=list(notices_of(status, console.jobs.failure, bool(console.settings.broker))),
         running=next((each for each in status.runs if each.state == "running"), None),
         is_busy=console.jobs.is_busy,
         shown_runs=summaries,
@@ -58,7 +58,7 @@ def operations(request: Request, console: Shared, run: Annotated[int | None, Que
         set_aside=set_aside,
         most_rows=MOST_ROWS,
         totals=console.totals.get(),
-        yields=console.yields.get(),
+        yields=console.yields.get() if console.yields.is_ready else None,
     )
 
 

@@ -16,7 +16,8 @@ DISTRICT_ZOOM, ROAD_ZOOM, ROAD_NAME_ZOOM = 10, 13, 15
 #: Two knots further apart than this many metres may have any bend, or a river, between them.
 LONGEST_STROKE = 350
 DOT_PIXELS = 4
-LABEL_PIXELS = complex(84, 34)
+#: The least distance between labels, across and down.
+LABEL_GAP, COUNTY_GAP = complex(84, 34), complex(44, 16)
 
 Points = NDArray[np.complex128]
 
@@ -59,10 +60,11 @@ class Roads:
         names = self._counties if view.zoom < DISTRICT_ZOOM else self._districts
         names = self._ways if view.zoom >= ROAD_NAME_ZOOM else names
         pixels = view.pixels(names.points)
+        least = COUNTY_GAP if names is self._counties else LABEL_GAP
         placed: dict[complex, str] = {}
         for row in np.flatnonzero(view.shows(pixels, -DOT_PIXELS * 4)):
             gaps = (pixels[row] - other for other in placed)
-            if all(abs(gap.real) > LABEL_PIXELS.real or abs(gap.imag) > LABEL_PIXELS.imag for gap in gaps):
+            if all(abs(gap.real) > least.real or abs(gap.imag) > least.imag for gap in gaps):
                 placed[pixels[row]] = names.texts[row]
         return placed
 

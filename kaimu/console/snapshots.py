@@ -25,6 +25,10 @@ class Snapshot(Generic[Value]):
         self._seconds, self._rests_until = 0.0, 0.0
         self._shown = self._latest = self._start()
 
+    @property
+    def is_ready(self) -> bool:
+        return self._shown.done()
+
     def get(self) -> Value:
         """Waits only for a quick count, or where there is no earlier one to show."""
         with self._lock:

@@ -47,7 +47,7 @@ def test_a_run_started_here_fills_the_funnel_and_the_charts(serve, store, shops)
 
 def test_a_run_is_paused_resumed_and_stopped(serve, store):
     with store.write() as connection:
-        runs.start_run(connection, utc_now(), utc_now() + timedelta(hours=1))
+        runs.start_run(connection, utc_now() - timedelta(hours=2), utc_now() + timedelta(hours=1))
     visitor = serve(store)
 
     def state():
@@ -58,9 +58,12 @@ def test_a_run_is_paused_resumed_and_stopped(serve, store):
     shown = visitor.press(visitor.page("/"), "Pause")
     assert state() == ("running", True) and "paused" in texts(shown, "#notices")[0]
     shown = visitor.press(shown, "Resume")
-    assert state() == ("running", False)
+    assert state() == ("running", False) and "over an hour with no new place" in notices(visitor)[-1]
     visitor.press(shown, "Stop")
     assert state() == ("interrupted", False)
+    assert notices(visitor) == [
+        "Run 1 was interrupted, and found no new place. It came to nothing at “searches or listings”."
+    ]
     assert texts(visitor.press(shown, "Pause"), "#fault") == ["no run is in progress"]
 
 
@@ -69,8 +72,8 @@ def test_a_stalled_queue_is_said_at_the_top(serve, store):
         save_post(connection, utc_now() - timedelta(hours=3))
     visitor = serve(store)
     assert "extract stalled 1 3 h 0 0" in texts(visitor.page("/"), "#queues tr")
-    assert notices(visitor) == ["The extract queue is stalled: it has work and no worker."]
-    assert notices(visitor, lang="zh") == ["擷取佇列停滯：有工作，卻沒有工作節點。"]
+    assert notices(visitor)[0].startswith("The extract queue is stalled: it has work and no worker. Stop")
+    assert notices(visitor, lang="zh")[0].startswith("擷取佇列停滯：有工作，卻沒有工作節點。 若")
     assert 'kaimu_queue_stalled{queue="extract"} 1' in visitor.get("/metrics").text
 
 
@@ -91,9 +94,10 @@ def test_blocked_sources_and_a_day_with_no_yield_are_explained(serve, store):
     assert texts(shown, "#notices p") == [
         "Run 1 found no new place. "
         "It came to nothing at “pages fetched”, mostly for this reason: forbidden by robots.txt.",
-        "https://search.example is cooling off for 192.0.2.7: HTTP 429.",
+        "https://search.example is cooling off for 192.0.2.7: HTTP 429. "
+        "That means that it has had too many requests.",
         "No run has started for 30 hours, so nothing new is being found.",
-        "The source board gave nothing: HTTP 403.",
+        "The source board gave nothing: HTTP 403. That means that it blocks this crawler.",
     ]
     assert "cooling off until" in texts(shown, "#queues small.warning")[0]
     assert texts(shown, "#held th") == ["https://busy.exampleHTTP 503"]

@@ -126,7 +126,7 @@ def test_a_place_shows_its_history_visit_times_and_evidence(serve, store):
     assert marks == {"name": "橘尾食堂", "address": ELSEWHERE, "event": moved.sentence}
 
 
-def test_marks_survive_width_case_and_spacing():
+def test_marks_survive_width_case_spacing_and_punctuation():
     stated = {"name": "Cafe 18", "address_text": "永康街12號", "event_sentence": "ＣＡＦＥ18開幕了"}
     (passage,) = marked_passages(stated | {"excerpt": "賀！ＣＡＦＥ18開幕了，在永康街 １２ 號"})
     assert passage == [
@@ -136,6 +136,8 @@ def test_marks_survive_width_case_and_spacing():
         (None, "，在"),
         ("address", "永康街 １２ 號"),
     ]
+    marked, sentence = marked_passages(stated | {"excerpt": "【Cafe】18"})
+    assert marked == [(None, "【"), ("name", "Cafe】18")] and sentence[-1] == ("event", "開幕了")
 
 
 def test_markup_stays_text_and_only_web_urls_are_links(serve, sqlite_store):
