@@ -11,8 +11,9 @@ import orjson
 from pipelines.addresses.finder import AddressFinder
 from pipelines.events.contexts import read_contexts
 from pipelines.events.details import describe
-from pipelines.events.examples import WRITTEN_ON, Example, PlaceLabel, labelled_examples, pair_up
+from pipelines.events.examples import Example, PlaceLabel, labelled_examples, pair_up
 from pipelines.events.stage import EventReader
+from pipelines.events.written import WRITTEN_ON, read_passages, title_and_body
 from pipelines.pages.archives import read_pages
 from pipelines.pages.reader import read_page
 from pipelines.records import Event, Page
@@ -36,15 +37,12 @@ def dev_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:
 
 
 def written_closings(finder: AddressFinder) -> Iterator[Example]:
-    for line in CLOSINGS.read_text(encoding="utf-8").splitlines():
-        if line.startswith("#"):
-            continue
-        label, name, text = line.replace("⏎", "\n").split("|")
-        title, body = (text[2:], "") if text.startswith("T:") else (name, f"{text}\n")
-        page = Page("written:", f"{title}\n{body}店名：{name}\n地址：{ADDRESS}", title, published=WRITTEN_ON)
-        event = "closed" if label == "closed" else None
+    for event, name, text in read_passages(CLOSINGS):
+        title, body = title_and_body(text)
+        lines = filter(None, (title or name, body, f"店名：{name}", f"地址：{ADDRESS}"))
+        page = Page("written:", "\n".join(lines), title or name, published=WRITTEN_ON)
         places = [PlaceLabel(names=[name], address=ADDRESS, event=event, date=None)]
-        yield Example(pair_up(page, places, finder), places, line)
+        yield Example(pair_up(page, places, finder), places, text)
 
 
 def outcomes(reader: EventReader, examples: list[Example]) -> list[Outcome]:

@@ -1,10 +1,10 @@
-"""Scores cues: a linear model for each family of cue words."""
+"""Scores cues with a linear model whose weights depend on the cue's family and on how it is dated."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,30 +14,40 @@ from pipelines.records import EventKind
 MODEL = "events"
 
 
+class Reading(NamedTuple):
+    """A cue as the classifier sees it."""
+
+    family: str
+    #: The cue's kind, and whether it has a recent date, another or none.
+    timing: str
+    features: list[str]
+
+
 @dataclass(frozen=True, slots=True)
 class CueClassifier:
-    #: Each feature's weight, by cue family.
+    #: Each feature's weight, in a table for each family and one for each timing.
     weights: dict[str, dict[str, float]]
     #: The confidence from which an event of each kind is reported.
     thresholds: dict[EventKind, float]
 
-    def probability(self, family: str, features: Iterable[str]) -> float:
+    def probability(self, reading: Reading) -> float:
         """The chance that a cue states an event of its kind about its owner."""
-        score = sum(filter(None, map(self.weights[family].get, features)))
+        tables = self.weights[reading.family], self.weights.get(reading.timing, {})
+        score = sum(sum(filter(None, map(table.get, reading.features))) for table in tables)
         return 1 / (1 + math.exp(-score))
 
     def save(self, folder: Path) -> None:
         names = sorted({name for weights in self.weights.values() for name in weights})
         table = [[weights.get(name, 0) for name in names] for weights in self.weights.values()]
-        header = {"families": list(self.weights), "features": names, "thresholds": self.thresholds}
+        header = {"tables": list(self.weights), "features": names, "thresholds": self.thresholds}
         save_model(folder, MODEL, header, weights=np.array(table, np.float16))
 
     @classmethod
     def load(cls, folder: Path | None) -> Self:
         model = load_model(folder, MODEL)
         names, weights = np.array(model.header["features"], object), {}
-        for family, row in zip(model.header["families"], model.arrays["weights"], strict=True):
-            weights[family] = dict(zip(names[row != 0], row[row != 0].tolist(), strict=True))
+        for table, row in zip(model.header["tables"], model.arrays["weights"], strict=True):
+            weights[table] = dict(zip(names[row != 0], row[row != 0].tolist(), strict=True))
         return cls(weights, model.header["thresholds"])
 
 

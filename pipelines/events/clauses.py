@@ -1,6 +1,7 @@
 """Turns the text beside a cue into clauses of word classes, and guesses which words name a place."""
 
 import re
+from collections.abc import Iterator
 from operator import add
 
 from ahocorasick_rs import AhoCorasick, MatchKind
@@ -23,11 +24,15 @@ CLASSES = {
 }
 CLASS_OF = list(CLASSES.values())
 SCANNER = AhoCorasick(list(CLASSES), matchkind=MatchKind.LeftmostLongest)
+#: Blogs part their clauses with these as often as with commas.
+PAUSE = re.compile(r"…+|\.{2,}|[☀-➿\U0001F300-\U0001FAFF]|[ 　](?<=[^\0-~].)(?=[^\0-~])")
 LETTER = re.compile(r"[^\W\d]")
 #: Words that may end a name, or be part of the one that the page is about.
 NAME_ENDINGS = ("trade", "branch")
 #: After these, a kind of shop is a description, not a name.
-POINTERS = ("this", "one")
+POINTERS = ("this", "one", "style")
+#: 我家樓下 and 車站對面 tell where the place is, while 對面 alone means its neighbour.
+LANDMARKS = ("person", "venue", "unknown", "named")
 
 
 class Likeness:
@@ -36,19 +41,20 @@ class Likeness:
     def __init__(self, names: list[str], surroundings: str) -> None:
         self.names = " ".join(names)
         self.openings = {name[:2] for name in names if not name[:2].isascii()}
-        self.known = _character_pairs(f"{self.names} {surroundings}")
+        self.known = set(_character_pairs(f"{self.names} {surroundings}"))
 
     def classify(self, words: str) -> str | None:
-        pairs = _character_pairs(words)
-        if words in self.names or not pairs.isdisjoint(self.openings):
+        if words in self.names:
             return "own part"
-        return None if pairs.isdisjoint(self.known) else "familiar"
+        if self.known.isdisjoint(_character_pairs(words)):
+            return None
+        return "familiar" if self.openings.isdisjoint(_character_pairs(words)) else "own part"
 
 
 def read_clauses(text: str, likeness: Likeness) -> list[Clause]:
     """Besides the listed classes: `named` for what looks like another name, `unknown` for other words."""
     clauses: list[Clause] = [[]]
-    run_start, previous = 0, ""
+    text, run_start, previous = PAUSE.sub("，", text), 0, ""
     for index, start, end in SCANNER.find_matches_as_indexes(text + "\n"):
         name, clause = CLASS_OF[index], clauses[-1]
         if start - run_start > 1 and LETTER.search(text, run_start, start):
@@ -57,7 +63,9 @@ def read_clauses(text: str, likeness: Likeness) -> list[Clause]:
             clauses.append([])
         elif name == "trade" and end - start > 1 and likeness.classify(text[start:end]):
             clause.append("own trade")
-        elif name not in ("plain", "quote"):
+        elif name == "neighbour" and clause and clause[-1] in LANDMARKS:
+            clause.append("beside a landmark")
+        elif name not in ("plain", "quote", "style"):
             clause.append(name)
         run_start, previous = end, name
     return clauses[:-1]
@@ -75,5 +83,5 @@ def _classes_of_run(words: str, previous: str, following: str, likeness: Likenes
     return [likeness_class or ("named" if is_name else "unknown")]
 
 
-def _character_pairs(text: str) -> set[str]:
-    return set(map(add, text, text[1:]))
+def _character_pairs(text: str) -> Iterator[str]:
+    return map(add, text, text[1:])

@@ -1,6 +1,5 @@
 """Reads the words around a cue, with the page's places and dates put as signs."""
 
-import math
 import re
 from dataclasses import dataclass
 
@@ -10,7 +9,8 @@ from pipelines.events.owners import Owners
 from pipelines.records import EventKind, PairedPage
 from pipelines.taiwan import event_words as words
 
-NEWS_FOR_DAYS: dict[EventKind, float] = {"opened": 190, "moved": 1100, "closed": math.inf}
+NEWS_FOR_DAYS: dict[EventKind, int] = {"opened": 190, "moved": 3650}
+OLD_ON_ANY_PAGE = "2010"
 LEFT_REACH, RIGHT_REACH = 44, 32
 OWN_NAME, OTHER_NAME, OWN_ADDRESS, OTHER_ADDRESS, DATE, DURATION = "\ue000\ue001\ue002\ue003\ue004\ue005"
 #: A date this far ahead of its cue still belongs to it, if no sentence ends between them.
@@ -34,8 +34,12 @@ class Context:
     @property
     def is_history(self) -> bool:
         """Dated too long before the page to be news, whatever the words say."""
-        days_ago = self.dates[0].days_ago if self.dates else None
-        return days_ago is not None and days_ago[0] > NEWS_FOR_DAYS[self.cue.kind]
+        if not self.dates or self.cue.kind == "closed":
+            return False
+        found = self.dates[0]
+        if found.days_ago:
+            return found.days_ago[0] > NEWS_FOR_DAYS[self.cue.kind]
+        return found.iso is not None and found.iso < OLD_ON_ANY_PAGE
 
 
 def read_contexts(paired: PairedPage) -> tuple[Owners, list[Context]] | None:
@@ -43,10 +47,8 @@ def read_contexts(paired: PairedPage) -> tuple[Owners, list[Context]] | None:
     cues = find_cues(paired.page.text) if paired.pairs else []
     if not cues:
         return None
-    owners = Owners(paired, any(cue.kind == "moved" for cue in cues))
-    owned = ((cue, owners.owner(cue)) for cue in cues)
-    contexts = (_context(owners, cue, owner) for cue, owner in owned if owner is not None)
-    return owners, list(contexts)
+    owners = Owners(paired, cues)
+    return owners, [_context(owners, cue, owner) for cue in cues for owner in owners.of(cue)]
 
 
 def _context(owners: Owners, cue: Cue, owner: int) -> Context:

@@ -64,14 +64,17 @@ def find_dates(
         except (ValueError, OverflowError):
             continue
         states_year = "year" in parts or "republic" in parts
-        today = published or (None if states_year else ANY_DAY)
+        is_explicit = "month" in parts or "day" in parts
+        # With no date on the page, 上個月 still has an age, but 12/5 could be any time at all.
+        counts_back = not states_year and ("month" not in parts or parts.get("year_step") in words.PAST_YEARS)
+        today = published or (ANY_DAY if counts_back else None)
         yield DateMention(
             start,
             found.end(),
             _finest_iso(first, last) if published or states_year else None,
             ((today - last).days, (today - first).days) if today else None,
             form == "duration",
-            "month" in parts or "day" in parts,
+            is_explicit,
         )
 
 
@@ -151,6 +154,8 @@ def _year(parts: Parts, reference: Reference) -> Period:
     months = words.YEAR_PARTS.get(parts.get("part", ""), (1, 12))
     if year := _stated_year(parts, reference.today):
         return _months(year, *months)
+    if months[1] == 1 and reference.tense != "ahead":  # The coming 年初 is 明年初.
+        return _months(reference.today.year, *months)
     return _nearest(lambda step: _months(reference.today.year + step, *months), reference)
 
 
@@ -178,6 +183,8 @@ def _distance(parts: Parts, reference: Reference) -> Period:
         most += 1
     if "near" in parts:
         least *= 0.7
+    if "within" in parts:
+        least = 0
     if least == most == int(most) and unit == "月":
         return _months_from(today, way * int(most), {})
     if least == most == int(most) and unit == "年":

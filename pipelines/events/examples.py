@@ -1,15 +1,13 @@
-"""Labelled pages for training and measuring: model-labelled real ones, and written ones."""
+"""Model-labelled real pages, for training and measuring."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 from typing import Any, TypedDict
 
 import orjson
 
-from pipelines.activities.phrases import Grammar
 from pipelines.addresses.finder import AddressFinder
 from pipelines.addresses.records import Address, AddressMatch
 from pipelines.pages.archives import read_pages
@@ -17,17 +15,6 @@ from pipelines.pages.reader import read_page
 from pipelines.records import EventKind, Page, Pair, PairedPage, Span
 
 LABELS = Path(__file__).with_name("labels.jsonl")
-SENTENCES = Path(__file__).with_name("sentences.toml")
-WRITTEN_ON = date(2024, 10, 14)
-WRITTEN_KINDS: dict[str, EventKind | None] = {
-    "opened": "opened",
-    "closed": "closed",
-    "moved": "moved",
-    "not_opened": None,
-    "not_closed": None,
-    "not_moved": None,
-}
-PAGES_PER_SENTENCE = 24
 
 
 class PlaceLabel(TypedDict):
@@ -60,35 +47,6 @@ def labelled_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:
         for label in labels.get(raw.url, ()):
             paired = pair_up(read_page(raw), label["places"], finder)
             yield Example(paired, label["places"], raw.url, label.get("held_out"), label.get("only"))
-
-
-def written_examples(finder: AddressFinder) -> Iterator[Example]:
-    grammar = Grammar(SENTENCES)
-    for rule, kind in WRITTEN_KINDS.items():
-        for pattern in grammar.rules[rule]:
-            for _ in range(PAGES_PER_SENTENCE):
-                name, road = grammar.expand("{own_shop}"), grammar.expand("{road}")
-                address = grammar.expand(f"台北市中山區{road}(9|47|152)號")
-                sentence = grammar.expand(pattern).format(
-                    name=name, own_road=road, address=address, former=grammar.expand("{street_address}")
-                )
-                places = [PlaceLabel(names=[name], address=address, event=kind, date=None)]
-                page = _written_page(grammar, sentence, name, address)
-                yield Example(pair_up(page, places, finder), places, pattern)
-
-
-def _written_page(grammar: Grammar, sentence: str, name: str, address: str) -> Page:
-    """The sentence among stock lines, laid out in varied ways so that its position says nothing."""
-    chance = grammar.random
-    title = grammar.expand(f"{name}|{{city}}美食 {name}|[食記] {{city}} {name}|{{city}}散步筆記|")
-    lines = [grammar.expand("{filler}(。|)") for _ in range(chance.choice((0, 1, 3, 10, 40, 90)))]
-    lines.insert(chance.choice((0, len(lines))), grammar.expand(f"(店名：|){name}\n地址：{address}"))
-    if sentence.startswith("T:"):
-        title = sentence.removeprefix("T:")
-    else:
-        lines.insert(chance.randint(0, len(lines)), sentence.replace("⏎", "\n") + grammar.expand("。|。|！|"))
-    published = WRITTEN_ON if chance.random() < 0.75 else None
-    return Page("written:", "\n".join([title, *lines]), title, published=published)
 
 
 def pair_up(page: Page, places: list[PlaceLabel], finder: AddressFinder) -> PairedPage:

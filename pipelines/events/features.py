@@ -1,10 +1,13 @@
 """What the classifier sees of a cue: its words, its subject, its date and its place on the page."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator
 
+from pipelines.events.classifier import Reading
 from pipelines.events.clauses import Clause, Likeness, read_clauses
-from pipelines.events.contexts import Context
+from pipelines.events.contexts import DATE, OWN_NAME, Context
+from pipelines.events.dates import precision_of
 from pipelines.events.owners import Owners
 from pipelines.records import EventKind
 from pipelines.taiwan import event_words as words
@@ -25,39 +28,46 @@ TOPICS = {
     **dict.fromkeys(("rival", "named", "other", "neighbour", "many", "former"), "another place"),
     **dict.fromkeys(("thing", "festival"), "no place"),
     "venue": "venue",
+    "person": "person",
 }
-NOT_CLAIMED = frozenset(("<first not", "<0 condition", "<0 mistaken", ">2 denial", ">first question"))
 #: Features that no amount of other evidence outweighs. Most guard closings, since a false one removes a shop.
 RULES_OUT: dict[EventKind, frozenset[str]] = {
-    "opened": NOT_CLAIMED - {"<0 mistaken"},
-    "moved": NOT_CLAIMED,
-    "closed": NOT_CLAIMED.union(
+    "opened": frozenset(("<first not",)),
+    "moved": frozenset(("<first not", ">2 denial")),
+    "closed": frozenset(("<first not", "<0 mistaken", ">2 denial")).union(
         ("<0 rumour", "<0 doubt", "<0 question", ">0 question", ">0 rumour", ">0 mistaken", "<2 denial"),
         ("also closed denial", "<0 temporary", ">0 temporary", ">first duration", "<0 moving", ">2 moving"),
         ("subject another place 0", "subject no place 0", "describes another place", "branch before False"),
         ("describes none", "time of day", "<2 condition", ">first many", ">first since", "negated"),
-        ("subject another place 1", "<first offer"),
+        ("subject another place 1", "<first offer", "subject is a part", "<0 beside a landmark"),
     ),
 }
 PAGE_DOUBTS = ("denial", "continuing", "mistaken", "temporary")
-AGE_STEPS = (-120, -1, 45, 100, 190, 370, 740)
+AGE_STEPS = (-120, -1, 45, 100, 190, 370, 740, 3650)
+#: Days that a date's period lies wholly beyond, or reaches beyond.
+LEAST_AGES, MOST_AGES = (-200, -60, 0, 20, 60, 90, 120, 150), (0, 30, 60, 90, 120, 150, 200, 300, 400)
 LATE_AGES = ("age 1", "age 2", "age 3")
 LATELY = frozenset(("recent", "just", "now", "surprise"))
-LONGEST_NON_LIST = 2
+PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
 PLAIN = str.maketrans("123456789", "000000000", " 　「」『』【】《》[]")
 
 
-def cue_features(owners: Owners, contexts: list[Context]) -> list[tuple[Context, list[str]]]:
+def cue_features(owners: Owners, contexts: list[Context]) -> list[tuple[Context, Reading]]:
     """The features of each context of a page, leaving out those that cannot be events."""
     likenesses = {owner: _likeness(owners, owner) for owner in {context.owner for context in contexts}}
     rows = [_own_features(owners, context, likenesses[context.owner]) for context in contexts]
     if len(contexts) > 1:
         _share_facts(contexts, rows)
     return [
-        (context, row)
+        (context, Reading(context.cue.family, _timing(context), row))
         for context, row in zip(contexts, rows, strict=True)
         if not context.is_history and RULES_OUT[context.cue.kind].isdisjoint(row)
     ]
+
+
+def _timing(context: Context) -> str:
+    when = "recent" if _age(context) in LATE_AGES else "dated" if context.dates else "undated"
+    return f"{context.cue.kind}, {when}"
 
 
 def _likeness(owners: Owners, owner: int) -> Likeness:
@@ -95,6 +105,9 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
         *("bias", _age(context), f"={word}", f"{left[-1:]}={word}", f"={word}={right[:1]}"),
         *(f"{left[-1:]}<", f"{left[-2:]}<", f"|{right[:1]}", f"|{right[:2]}"),
         *["negated"] * ("not" in before[0][:2]),
+        *(f"{character}<<" for character in left[:-1]),
+        *(f"||{character}" for character in right[1:5]),
+        *["subject is a part"] * (PART_OF_PLACE.search(context.left) is not None),
         *_side_features("<", before),
         *_side_features(">", after),
         *_topic_features(before, after, words.LEADS_TO_TOPIC[context.cue.kind].match(right) is not None),
@@ -108,7 +121,7 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
 def _side_features(side: str, clauses: list[Clause]) -> list[str]:
     """`clauses` run from the cue outwards. 0 marks the cue's own, 1 the next, and 2 any."""
     own, adjoining = clauses[0], clauses[1] if len(clauses) > 1 else []
-    features = [f"{side}first {own[0] if own else ''}"]
+    features = [f"{side}first {own[0] if own else ''}", f"{side}first two {own[:2]}"]
     features += [f"{side}0 {name}" for name in own]
     features += [f"{side}2 {name}" for clause in clauses[:3] for name in clause]
     features += [f"{side}0 {ROLES[name]}!" for name in own if name in ROLES]
@@ -137,6 +150,9 @@ def _time_features(context: Context, before: list[Clause], after: list[Clause]) 
     is_lately = not LATELY.isdisjoint(before[0][:4]) or "recent" in after[0][:2] or "offer" in after[0][:1]
     if is_lately or _age(context) in LATE_AGES:
         yield "lately"
+    if context.dates and (days_ago := context.dates[0].days_ago):
+        yield from (f"all of {days}" for days in LEAST_AGES if days_ago[0] > days)
+        yield from (f"some of {days}" for days in MOST_AGES if days_ago[1] > days)
     if not context.dates and "clock" in before[0] + after[0][:2]:
         yield "time of day"
 
@@ -146,7 +162,9 @@ def _age(context: Context) -> str:
         return "undated"
     found = context.dates[0]
     if not found.days_ago:
-        return "age unknown" if (found.iso or "") > "2010" else f"age {len(AGE_STEPS)}"
+        if not found.iso:  # Writers leave out the year of a day that is near.
+            return "age 2"
+        return f"age unknown, to the {precision_of(found.iso)}"
     fewest, most = found.days_ago
     if most >= 0:  # 今年 takes in days still to come, which an opening in it seldom does.
         fewest = max(fewest, 0)
@@ -169,11 +187,10 @@ def _branch_features(owners: Owners, context: Context) -> Iterator[str]:
 
 
 def _page_features(owners: Owners, context: Context) -> list[str]:
-    start, is_subject = context.cue.start, context.owner in owners.in_title
+    # In a list, each entry is the subject of its own part.
+    start, is_subject = context.cue.start, owners.is_list or context.owner in owners.in_title
     nearby = [marker for marker in owners.within(start - 150, start + 100) if marker.pair == context.owner]
     in_name = f"in name {any(marker.start <= start < marker.end for marker in nearby)}"
-    if len(owners.pairs) - len(owners.former) > LONGEST_NON_LIST:
-        is_subject = True  # In a list, each entry is the subject of its own part.
     if start < owners.title_end:
         return ["in title", f"in title, named {is_subject}", in_name]
     return [

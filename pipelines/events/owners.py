@@ -1,4 +1,4 @@
-"""Decides which of a page's places a cue could be about. Each cue has one owner at most."""
+"""Decides which of a page's places a cue could be about."""
 
 import re
 from bisect import bisect_left
@@ -7,11 +7,13 @@ from typing import NamedTuple
 from pipelines.events.cues import Cue
 from pipelines.records import Pair, PairedPage, Span
 from pipelines.taiwan import event_words as words
+from pipelines.taiwan.cue_words import ROUNDUP_FAMILIES
 
 SENTENCE_REACH = 70
-RELATED_POSTS_REACH = 400
+RELATED_POSTS_REACH = 1500
 #: A pair below this is most likely a footer, a car park or a wrong name, and gives way to any other.
 LIKELY_PAIR = 0.5
+LONGEST_NON_LIST, MOST_ROUNDUP_ENTRIES = 2, 100
 SENTENCE_END = re.compile(r"[。！？!?；;\n]")
 
 
@@ -34,7 +36,8 @@ def sentence_around(text: str, start: int, end: int) -> Span:
 
 
 class Owners:
-    def __init__(self, paired: PairedPage, mentions_move: bool) -> None:
+    def __init__(self, paired: PairedPage, cues: list[Cue]) -> None:
+        self._first_cue, mentions_move = cues[0], any(cue.kind == "moved" for cue in cues)
         self.page, self.pairs = paired.page, paired.pairs
         self.title_end = len(self.page.title)
         markers = []
@@ -46,21 +49,42 @@ class Owners:
         self.former = {
             index for index, pair in enumerate(self.pairs) if mentions_move and self._is_former(pair)
         }
+        current = [index for index in range(len(self.pairs)) if index not in self.former]
+        self.likely = [index for index in current if self.pairs[index].confidence >= LIKELY_PAIR] or current
         self.in_title = {marker.pair for marker in self.within(0, self.title_end)}
 
     def within(self, start: int, end: int) -> list[Marker]:
         """The markers that start in a span."""
         return self.markers[bisect_left(self.markers, (start,)) : bisect_left(self.markers, (end,))]
 
-    def owner(self, cue: Cue) -> int | None:
+    def of(self, cue: Cue) -> list[int]:
+        """One owner at most, unless the cue heads a roundup."""
+        if self._heads_roundup(cue):
+            return self.likely[:MOST_ROUNDUP_ENTRIES]
         markers = self.within(*sentence_around(self.page.text, cue.start, cue.end))
         named = [marker for marker in markers if marker.pair not in self.former]
         if not named and self._is_aside(cue):
-            return None
+            return []
         candidates = self._nearest(cue, named) if named else self._enclosing(cue)
         if len(candidates) < 2:
-            return next(iter(candidates), None)
-        return max(candidates, key=lambda index: self._claim(cue, index))
+            return candidates
+        return [max(candidates, key=lambda index: self._claim(cue, index))]
+
+    @property
+    def is_list(self) -> bool:
+        return len(self.pairs) - len(self.former) > LONGEST_NON_LIST
+
+    def _heads_roundup(self, cue: Cue) -> bool:
+        """A title such as 台北10間新開幕咖啡廳 says that every entry is new."""
+        return (
+            cue == self._first_cue
+            and cue.start < self.title_end
+            and cue.family in ROUNDUP_FAMILIES
+            and len(self.likely) > LONGEST_NON_LIST
+            and len(self.in_title) != 1
+            and words.ROUNDUP.search(self.page.title) is not None
+            and not words.MIXED_ROUNDUP.search(self.page.title)
+        )
 
     def _nearest(self, cue: Cue, markers: list[Marker]) -> list[int]:
         """Several pairs tie where the branches of a chain share a name."""
@@ -73,12 +97,10 @@ class Owners:
         return [marker.pair for marker in markers if distance(marker) == least]
 
     def _enclosing(self, cue: Cue) -> list[int]:
-        current = [index for index in range(len(self.pairs)) if index not in self.former]
-        likely = [index for index in current if self.pairs[index].confidence >= LIKELY_PAIR] or current
-        if len(likely) == 1:
-            return likely
-        inside = [index for index in likely if _holds(self.pairs[index].section, cue)]
-        return inside or [index for index in likely if index in self.in_title]
+        if len(self.likely) == 1:
+            return self.likely
+        inside = [index for index in self.likely if _holds(self.pairs[index].section, cue)]
+        return inside or [index for index in self.likely if index in self.in_title]
 
     def _claim(self, cue: Cue, index: int) -> tuple[int, bool, bool, int]:
         pair = self.pairs[index]
@@ -92,9 +114,10 @@ class Owners:
         """In a menu, a sidebar or a list of other posts."""
         if any(_holds(span, cue) for span in self.page.furniture):
             return True
-        reach = max(self.title_end, cue.start - RELATED_POSTS_REACH)
-        headings = list(words.RELATED_POSTS.finditer(self.page.text, reach, cue.start))
-        return bool(headings) and not self.within(headings[-1].end(), cue.start)
+        passed = bisect_left(self.markers, (cue.start,))
+        last_mention = self.markers[passed - 1].end if passed else 0
+        reach = max(self.title_end, last_mention, cue.start - RELATED_POSTS_REACH)
+        return words.RELATED_POSTS.search(self.page.text, reach, cue.start) is not None
 
     def _is_former(self, pair: Pair) -> bool:
         text = self.page.text

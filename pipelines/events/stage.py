@@ -30,8 +30,8 @@ class EventReader:
     def weigh(self, owners: Owners, contexts: list[Context]) -> dict[int, dict[EventKind, Evidence]]:
         """Each pair's cues by kind, with the chance that each states an event."""
         weighed: dict[int, dict[EventKind, Evidence]] = {}
-        for context, features in cue_features(owners, contexts):
-            chance = self.classifier.probability(context.cue.family, features)
+        for context, reading in cue_features(owners, contexts):
+            chance = self.classifier.probability(reading)
             weighed.setdefault(context.owner, {}).setdefault(context.cue.kind, []).append((chance, context))
         return weighed
 

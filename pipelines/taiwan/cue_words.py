@@ -12,20 +12,33 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
         "新開幕 新開張 新開業 甫開幕 甫開張 甫開業 剛開幕 才開幕 剛開業 才開業 新鮮開幕 新店開幕 新店報報 "
         "new_open New_Open NEW_OPEN New_open",
     ),
-    "newly": ("opened", "新開 新開設 新成立 新進駐 新登場 新落成"),
-    "just": ("opened", "剛開 才開 甫開 剛開張 才開張 剛開店 開沒多久 開不久 開沒幾 才營業"),
+    "newly": ("opened", "新開 新開設 新成立 新進駐 新登場 新落成 新誕生 新報到 最近開的 近期開的"),
+    "just": (
+        "opened",
+        "剛開 才開 甫開 剛開張 才開張 剛開店 開沒多久 開沒有多久 沒開多久 沒有開多久 開不久 開了沒多久 "
+        "開沒幾 才營業 剛營業 剛營運 剛成立 剛開始營業 才開始營業 剛開始營運 才開始營運",
+    ),
     "trial": ("opened", "試營運 試營業 試營 試賣 試運營 soft_opening Soft_Opening SOFT_OPENING Soft_opening"),
     "opening": (
         "opened",
         "開幕 開始營運 正式營運 正式營業 正式開賣 開門迎客 重新開幕 重新開張 對外營業 grand_opening "
         "Grand_Opening GRAND_OPENING",
     ),
-    "trading": ("opened", "開張 開業 開館 開園 開診 開始營業 開店 重新出發 重新營業"),
+    "trading": ("opened", "開張 開業 開館 開園 開診 開始營業 開店 重新出發 重新營業 重新開始營業"),
     "inaugurated": ("opened", "啟用 揭牌 落成 剪綵 揭幕"),
+    "opened a": (
+        "opened",
+        "開了一家 開了一間 開了家 開了間 開了這家 開了這間 多了一家 多了一間 多了家 多了間 出現了一家 "
+        "出現了一間 又添一家 又添一間",
+    ),
     "set up": ("opened", "開了 開設 開出 開來台 開分店 展店 拓點 設點 開啦 開囉"),
     "arrived": ("opened", "進駐 插旗 登台 登臺 進軍 首店 落腳"),
     "new branch": ("opened", "新分店 新門市 新據點 新的分店"),
-    "new shop": ("opened", "新店 新店家 新品牌 新餐廳 新的店 新的餐廳 新咖啡廳 新血 新面孔"),
+    "new shop": (
+        "opened",
+        "新店 新店家 新品牌 新餐廳 新的店 新的餐廳 新咖啡廳 新咖啡館 新咖啡店 新的咖啡廳 新的咖啡館 "
+        "新的咖啡店 新血 新面孔 最新力作 全新力作",
+    ),
     "ceased": (
         "closed",
         "歇業 結束營業 結束營運 結束經營 停止營業 停止營運 終止營業 終止營運 不再營業 永久停業 永久關閉 "
@@ -48,12 +61,17 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
     "moved to": (
         "moved",
         "搬到 搬至 搬來 搬過來 搬進 搬去 搬往 搬回 遷至 遷到 遷往 遷入 搬遷至 搬遷到 遷移至 遷移到 喬遷至 "
-        "喬遷到 搬家到 搬家至 遷址至 遷址到 移師 遷徙",
+        "喬遷到 搬家到 搬家至 遷址至 遷址到 移師 遷徙 遷來 搬移到 搬移至 搬過去",
     ),
     "moved": ("moved", "搬家 搬遷 遷移 遷址 喬遷 遷店 搬新家 搬地點 搬了 換地方 換地點 換地址 換店面 換新址"),
     "shifted": ("moved", "移至 移到 移往 換到"),
     "new site": ("moved", "現址 新址 新店址 新地址 新店面 新地點 新位置"),
 }
+
+#: Families whose words seldom mean anything but their event.
+PLAIN_FAMILIES = ("newly opened", "newly", "just", "trial", "opening", "ceased", "moved to", "moved")
+#: Families that can head a list of new places.
+ROUNDUP_FAMILIES = ("newly opened", "newly", "new shop")
 
 #: Longer words that merely hold a cue.
 NOT_CUES = (
@@ -63,7 +81,9 @@ NOT_CUES = (
     "才開始 才開放 才開動 才開心 才開車 才開口 才開吃 才開火 才開啟 才開封 才開發 才開瓶 打開了 離開了 "
     "展開了 放開了 解開了 公開了 分開了 避開了 切開了 化開了 煮開了 散開了 揭開了 拉開了 花開了 翻開了 "
     "吸收了 開封館 沒收了 接收了 回收了 多收了 加收了 酌收了 豐收了 醉倒了 跌倒了 摔倒了 顛倒了 打倒了 "
-    "過關了 公開出 打開店 爆開了 試營造 轉移到 展現址 新開戶 交換到 更換到 兌換到 結業式 變遷 相關店"
+    "過關了 公開出 打開店 爆開了 試營造 轉移到 展現址 新開戶 交換到 更換到 兌換到 結業式 變遷 相關店 "
+    "松山新店 推開店 離開店 撕開了 敲開了 睜開了 推開了 笑開了 清新的店 清新的咖啡 清新咖啡 創新的店 木新店 "
+    "才開團"
 )
 
 #: The plainest verbs of shop news, which a tagger that learned from an encyclopaedia takes for nouns.

@@ -7,7 +7,7 @@ from pipelines.records import EventKind
 #: Word classes for the classifier. "plain" words say nothing, but are no other shop's name either.
 CONTEXT_WORDS = {
     "recent": "最近 近期 近幾個月 這個月 近日 日前 前陣子 前一陣子 不久 沒多久 沒有多久 沒幾天 不算久 "
-    "這陣子 前幾天 前不久 這幾天 近來 近月 甫 最新 全新 第一天 首日 第二天",
+    "這陣子 前幾天 前不久 這幾天 近來 近月 甫 最新 全新 第一天 首日 第二天 首週 沒幾個月 沒有幾個月",
     "now": "目前 現在 如今 現已 正在 正值 適逢 趁 期間 階段 還在 現階段 即日起",
     "just": "剛 才 剛剛",
     "surprise": "終於 總算 竟然 居然 沒想到 發現 突然 無預警 看到 意外 悄悄 默默 低調",
@@ -30,11 +30,15 @@ CONTEXT_WORDS = {
     "這間店",
     "owner": "老闆 業者 店主 闆娘 老闆娘 主廚 負責人 店長 夫婦 夫妻 阿嬤 阿伯",
     "one": "一家 一間 有間 有家",
-    "branch": "分店 二店 總店 創始店 旗艦店 門市 一號店 二號店 分館 品牌 集團 連鎖",
+    "branch": "分店 二店 總店 創始店 旗艦店 門市 一號店 二號店 分館 品牌 集團",
     "trade": "店 館 屋 坊 舖 鋪 堂 樓 攤 鍋 麵 飯 餐廳 咖啡 咖啡廳 咖啡館 餐館 料理 火鍋 鍋物 早午餐 早餐 "
     "小吃 甜點 書店 食堂 小館 廚房 拉麵 牛肉麵 燒肉 烤肉 牛排 壽司 便當 麵包 烘焙 蛋糕 豆花 冰果室 冰店 "
     "飲料 漢堡 咖哩 居酒屋 行 酒館 酒吧 酒店 飯店 旅店 民宿 診所 藥局 超市 超商 賣場 戲院 排骨 滷味 雞排 "
-    "水餃 Cafe cafe Coffee coffee",
+    "水餃 Cafe cafe Coffee coffee 餐酒館 義大利麵 披薩 定食 丼飯 串燒 鐵板燒 炸雞 茶飲 手搖飲 冰淇淋 鬆餅 "
+    "吐司 涮涮鍋 麻辣鍋 熱炒 茶餐廳 專賣店 概念店",
+    "style": "韓式 日式 義式 美式 法式 港式 泰式 台式 中式 越式 西式 韓國 日本 泰國 越南 韓系 日系 異國 平價 "
+    "文青 網美 老宅 老屋 手作 手工 質感 複合式 連鎖 特色 創意 主題 精緻 頂級 高級 蔬食 素食 海鮮 親子 景觀 "
+    "無菜單 吃到飽 個人 美食 新的",
     "rumour": "驚傳 外傳 流傳 遭爆 傳出 傳聞 謠傳 網傳 聽說 據說 傳言 盛傳 據傳 傳 疑似 風聲 耳聞 爆料 "
     "小道消息 網友說 有人說",
     "doubt": "不排除 好像 似乎 可能 應該 貌似 也許 或許 恐 恐怕 大概 考慮 不確定 不知 面臨 瀕臨 醞釀 打算 "
@@ -85,7 +89,7 @@ RELATED_POSTS = re.compile(
     "延伸閱讀|推薦閱讀|相關(?:文章|新聞|報導|閱讀|連結|食記)"
     "|(?:熱門|人氣|最新|近期|推薦|其他|更多)(?:文章|新聞|報導|食記|貼文)"
     "|[上下前後]一[篇則]|[你您](?:可能|也許|或許)[也還會]{0,2}(?:喜歡|想看|有興趣|感興趣)"
-    "|猜[你您]喜歡|看更多|大家都在看"
+    "|猜[你您]喜歡|看更多|同場加映|大家都在看"
 )
 #: What stands before and after an address that a place has left.
 BEFORE_FORMER_ADDRESS = re.compile(
@@ -111,6 +115,13 @@ LEADS_TO_TOPIC: dict[EventKind, re.Pattern[str]] = {
     "closed": re.compile("的(?!公告|消息|原因|告示|決定)"),
     "moved": re.compile("後?的"),
 }
+#: After a place's name, this makes the subject something that the place has, as in …的頂樓酒吧.
+OWN_PART = r"的(?!老闆|闆娘|業者|店[主長家面]|負責人|經營者|主人|第.代|門市|實體|臉書|粉|官方|最後)\w\w"
+#: A title that gathers new places, and one that mixes them with others.
+ROUNDUP = re.compile(
+    r"懶人包|盤點|總整理|清單|名單|精選|特輯|(?<![\d第])(?:\d\d?|[三四五六七八九十]) ?[間家]"
+)
+MIXED_ROUNDUP = re.compile("老店|老字號|[含及與和、+＋]新|更新|不定期")
 BRANCHING = re.compile("分店|[二三貳]號?店|門市|據點|展店|姊妹店")
 #: A date before one of these is that of the writer's visit, or of the news, and not of the event after it.
 OTHER_DOINGS = re.compile(
@@ -119,7 +130,8 @@ OTHER_DOINGS = re.compile(
 )
 #: What may stand between a cue and a date or a length of time after it.
 LEADS_TO_DATE = re.compile(
-    r"(?:日期?|時間|期間|至今|迄今|以來|到現在|[已經了才滿約剛也大概好像於在是為自從到至中（(:： 、，,]){0,6}"
+    r"(?:日期?|時間|期間|至今|迄今|以來|到現在|不過|差不多|應該|僅|只有|還"
+    r"|[已經了才滿約剛也大概好像於在是為自從到至中（(:： 、，,]){0,6}"
 )
 #: A date after these is when something ends, such as an offer, or belongs to another sentence.
 UNTIL = re.compile("[至到。]")

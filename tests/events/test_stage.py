@@ -67,6 +67,7 @@ def test_an_event_comes_with_its_date_and_sentence(event_of, sentence, kind, iso
         f"網傳{NAME}即將歇業，老闆出面否認。",
         f"{NAME}因內部整修，暫時歇業兩週。",
         f"{NAME}的高雄店將於下個月開幕。",
+        f"{NAME}的頂樓酒吧已經停止營業。",
         f"{NAME}的高雄店已經結束營業。",
         f"這裡原本是阿吉火鍋，火鍋店歇業後才變成{NAME}。",
         "延伸閱讀：\n巷口甜點店10月新開幕",
@@ -78,6 +79,12 @@ def test_look_alikes_are_no_events(event_of, sentence):
 
 def test_a_sidebar_says_nothing_of_the_place(event_of):
     assert event_of("甜點很好吃。", furniture="最近新開幕的咖啡廳") is None
+
+
+def test_a_day_with_no_year_is_news_on_a_page_with_no_date(event_of):
+    event = event_of(f"{NAME}在12/5正式開幕。", published=None)
+
+    assert (event.kind, event.date) == ("opened", None)
 
 
 def test_a_relative_date_stays_unknown_on_a_page_with_no_date(event_of):
@@ -128,6 +135,21 @@ def test_in_a_list_an_event_belongs_to_one_entry(read):
         "opened",
         "closed",
     ]
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("台南3間新開幕餐廳懶人包", "opened"),
+        ("台南美食懶人包：老店與新開幕餐廳", None),
+        ("台南美食懶人包", None),
+    ],
+)
+def test_a_roundup_of_new_places_gives_each_entry_its_event(read, title, kind):
+    places = [("山丘麵包", "台南市東區林森路5號"), (NAME, ADDRESS), ("福記豆花", FORMER)]
+    body = "\n".join(f"{name}\n很好吃。\n地址：{address}" for name, address in places)
+
+    assert [event and event.kind for event in read(body, places, title=title)] == [kind] * 3
 
 
 def test_of_a_chain_the_branch_that_is_named_has_the_event(read):

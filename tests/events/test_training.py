@@ -1,27 +1,36 @@
 import pytest
 
-from pipelines.events.classifier import CueClassifier, any_of
-from pipelines.events.examples import Example
-from pipelines.events.training import Bag, fit
+from pipelines.events.classifier import CueClassifier, Reading, any_of
+from pipelines.events.fitting import Bag, Design
 
 
-def bag(number, is_event, *cues):
-    return Bag(
-        [("opening", ["bias", cue]) for cue in cues], "opened", is_event, 1.0, Example(None, [], str(number))
-    )
+def reading(word, family="opening"):
+    return Reading(family, "opened, undated", ["bias", word])
+
+
+def bag(number, is_event, *words):
+    return Bag([reading(word) for word in words], "opened", is_event, 1.0, str(number))
+
+
+BAGS = [bag(number, True, "lately", "festival") for number in range(40)]
+BAGS += [bag(number, False, "festival") for number in range(40, 80)]
 
 
 def test_the_classifier_learns_which_cue_earned_a_label_and_survives_saving(tmp_path):
-    bags = [bag(number, True, "lately", "festival") for number in range(40)]
-    bags += [bag(number, False, "festival") for number in range(40, 80)]
-    bags.append(bag(80, True, "one page's own words"))
-    CueClassifier(fit(bags), {"opened": 0.5}).save(tmp_path)
+    tables = Design([*BAGS, bag(80, True, "one page's own words")]).tables()
+    CueClassifier(tables, {"opened": 0.5}).save(tmp_path)
     classifier = CueClassifier.load(tmp_path)
 
-    assert classifier.probability("opening", ["bias", "lately"]) > 0.8
-    assert classifier.probability("opening", ["bias", "festival"]) < 0.2
-    assert classifier.probability("trial", ["bias", "lately"]) > 0.7
-    assert "one page's own words" not in classifier.weights["opening"]
+    assert classifier.probability(reading("lately")) > 0.8
+    assert classifier.probability(reading("festival")) < 0.2
+    assert classifier.probability(reading("lately", family="trial")) > 0.7
+    assert not any("one page's own words" in table for table in classifier.weights.values())
+
+
+def test_cross_validation_does_not_learn_a_page_from_its_own_copies():
+    chances = Design([*BAGS, *[bag(80, True, "festival")] * 200]).cross_validate()
+
+    assert chances[-1] < 0.3
 
 
 def test_weak_cues_add_up():
