@@ -88,13 +88,9 @@ class Reviewer:
 
     def undo(self, decision_id: int) -> int:
         lock(self.connection, PLACES_LOCK)
-        stands = (decisions.c.id == min(abs(decision_id), _LARGEST_ID)) & decisions.c.undone_at.is_(None)
-        if (
-            decision_id < 1
-            or not self.connection.execute(
-                decisions.update().where(stands).values(undone_at=self.now)
-            ).rowcount
-        ):
+        stands = (decisions.c.id == decision_id) & decisions.c.undone_at.is_(None)
+        undoing = decisions.update().where(stands).values(undone_at=self.now)
+        if not (0 < decision_id <= _LARGEST_ID and self.connection.execute(undoing).rowcount):
             raise KaimuError(f"there is no decision {decision_id} to undo")
         released = (
             anchors.delete().where(anchors.c.decision_id == decision_id).returning(anchors.c.listing_id)

@@ -1,31 +1,24 @@
 """Chooses a place's name, address, position and attributes from what its mentions say."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Mapping
 from datetime import date
-from itertools import accumulate
 from operator import attrgetter
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pipelines.addresses.records import Address
 from pipelines.matching.keys import door_key, street_key
-from pipelines.matching.names import parse_name, words_of
 from pipelines.records import GeoPrecision, TimeSlot
-from pipelines.taiwan.trade_words import VENUES
 from store.places.entries import Entry, address_parts
-from store.places.evidence import Evidence, originals, voices
+from store.places.evidence import Evidence, originals
+from store.places.naming import best_name, other_names
 from store.places.timeline import event_day
+from store.places.voting import poll
 
 ATTRIBUTES = ("phone", "opening_hours", "brand", "branch", "website", "category")
 NO_POSITION = dict.fromkeys(("lat", "lon", "geo_precision", "geo_source"))
-MOST_ALIASES = 8
 #: With fewer posts than this, a profile of visits would be one person's habit.
 FEWEST_VISIT_POSTS = 3
-#: Names, hours and phones change, so a mention's say in them halves with each such span of age.
-HALF_LIFE_DAYS = 730
 _PRECISIONS: tuple[GeoPrecision, ...] = get_args(GeoPrecision)
-Value = TypeVar("Value", bound=Hashable)
 
 
 def at_present_address(evidence: list[Evidence], entries: Mapping[int, Entry]) -> list[Evidence]:
@@ -49,7 +42,7 @@ def at_present_address(evidence: list[Evidence], entries: Mapping[int, Entry]) -
 
 def describe(evidence: list[Evidence], here: list[Evidence], entries: Mapping[int, Entry]) -> dict[str, Any]:
     """The columns that describe a place. Both lists are strongest first."""
-    name = _best_name(evidence)
+    name = best_name(evidence)
     address = _best_address(here, entries)
     door = address.door
     at_door = [one for one in here if entries[one.listing_id].listing.address.door == door]
@@ -86,69 +79,13 @@ def name_and_address(name: str, address: Address) -> dict[str, Any]:
     }
 
 
-def other_names(name: str, spellings: Iterable[str]) -> list[str]:
-    """The spellings that differ from `name`, and from each other, in more than case and punctuation."""
-    distinct = {parse_name(name).whole: name}
-    for spelling in spellings:
-        distinct.setdefault(parse_name(spelling).whole, spelling)
-    return sorted(list(distinct.values())[1 : MOST_ALIASES + 1])
-
-
-def _votes(evidence: list[Evidence], value_of: Callable[[Evidence], Value | None]) -> dict[Value, float]:
-    """Each independent voice backs a value by its confidence, and less the older it is."""
-    backers = defaultdict(list)
-    for mention in evidence:
-        if value := value_of(mention):
-            backers[value].append(mention)
-    if len(backers) < 2:
-        return dict.fromkeys(backers, 1.0)
-    days = [mention.published for mention in evidence if mention.published] or [date.min]
-    oldest, newest = min(days), max(days)
-
-    def vote(mention: Evidence) -> float:
-        return mention.confidence * math.pow(
-            0.5, (newest - (mention.published or oldest)).days / HALF_LIFE_DAYS
-        )
-
-    return {value: sum(map(vote, voices(originals(own)))) for value, own in backers.items()}
-
-
-def _best_name(evidence: list[Evidence]) -> str:
-    """The best attested name, where each also gains from the longer and shorter ones that bear it out."""
-    if len(evidence) == 1:
-        return evidence[0].name
-    spellings = {parse_name(mention.name).whole: mention.name for mention in reversed(evidence)}
-    polled = Counter(_votes(evidence, lambda mention: spellings[parse_name(mention.name).whole]))
-    votes = dict(polled.most_common(MOST_ALIASES))
-
-    def standing(name: str) -> float:
-        backing = sum(vote for other, vote in votes.items() if _bears_out(other, name))
-        return votes[name] + min(backing, votes[name]) / 2
-
-    return max(votes, key=standing)
-
-
-def _bears_out(other: str, name: str) -> bool:
-    if _completes(name, other):
-        return True
-    # Words set apart after a whole name are mostly a slogan or a dish, unless that name is a venue's.
-    whole, starts = parse_name(name).whole, list(accumulate(words_of(other)))[:-1]
-    return whole in starts and not _completes(other, name) and not whole.endswith(tuple(VENUES.split()))
-
-
-def _completes(fuller: str, shorter: str) -> bool:
-    """Whether a name adds a branch, a trade or the other language."""
-    full, short = parse_name(fuller), parse_name(shorter)
-    return short.whole != full.whole and short.whole in full.whole and short.han in ("", full.han)
-
-
 def _best_address(here: list[Evidence], entries: Mapping[int, Entry]) -> Address:
     def address_of(mention: Evidence) -> Address:
         return entries[mention.listing_id].listing.address
 
     if len(here) == 1:
         return address_of(here[0])
-    votes = _votes(here, lambda mention: address_of(mention).street_door)
+    votes = poll(here, lambda mention: address_of(mention).street_door)
     return max(
         map(address_of, here),
         key=lambda one: (
@@ -195,7 +132,7 @@ def position_columns(
 def _attributes(evidence: list[Evidence]) -> dict[str, str | None]:
     if len(evidence) == 1:
         return {attribute: getattr(evidence[0], attribute) for attribute in ATTRIBUTES}
-    polls = {attribute: _votes(evidence, attrgetter(attribute)) for attribute in ATTRIBUTES}
+    polls = {attribute: poll(evidence, attrgetter(attribute)) for attribute in ATTRIBUTES}
     return {attribute: max(votes, key=votes.__getitem__, default=None) for attribute, votes in polls.items()}
 
 

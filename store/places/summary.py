@@ -7,19 +7,19 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from pipelines.matching.listing import Listing
-from store.places.confidence import Support, place_confidence, usefulness, weigh
+from store.places.confidence import place_confidence, usefulness, weigh
 from store.places.description import (
     ATTRIBUTES,
     NO_POSITION,
     at_present_address,
     describe,
     name_and_address,
-    other_names,
 )
 from store.places.entries import address_from
 from store.places.evidence import Evidence, Loaded, strongest_first
 from store.places.grouping import Group, Grouping
 from store.places.identity import PlaceRow
+from store.places.naming import other_names
 from store.places.neighbourhood import Neighbourhood
 from store.places.timeline import Timeline, event_day, period, read_timeline
 
@@ -66,7 +66,7 @@ class Summariser:
     ) -> None:
         self._entries, self._threshold, self._today = neighbourhood.entries, threshold, today
         self._counts = loaded.counts
-        self.evidence_of = {
+        self._evidence_of = {
             group: strongest_first(
                 one for entry in group.entries for one in loaded.evidence.get(entry.id, ())
             )
@@ -79,7 +79,7 @@ class Summariser:
                 self._at_door[block.key] = dict.fromkeys(grouping.group_of[member.id] for member in members)
 
     def summarise(self, group: Group, stored: PlaceRow | None) -> PlaceRow:
-        evidence, verdict = self.evidence_of[group], _verdict(group)
+        evidence, verdict = self._evidence_of[group], _verdict(group)
         if evidence:
             row = self._from_evidence(group, evidence)
             state = "verified" if row["confidence"] >= self._threshold else "doubtful"
@@ -99,15 +99,12 @@ class Summariser:
                 _apply_edit(row, decision.fields, day_in_taiwan(decision.decided_at), evidence)
         return row
 
-    def support(self, group: Group) -> Support:
-        return weigh(self.evidence_of[group], self._rivals(group))
-
     def _from_evidence(self, group: Group, evidence: list[Evidence]) -> PlaceRow:
         trusted, moves_on = self._without_coming_move(_trusted(evidence, self._threshold))
         here = at_present_address(trusted, self._entries)
         timeline = read_timeline(trusted, here, self._today)
         timeline = timeline._replace(due_on=timeline.due_on or moves_on)
-        confidence = place_confidence(evidence[0].confidence, self.support(group))
+        confidence = place_confidence(evidence[0].confidence, weigh(evidence, self._rivals(group)))
         found = min(evidence, key=lambda mention: mention.fetched_at)
         return {
             **describe(trusted, here, self._entries),
@@ -137,13 +134,13 @@ class Summariser:
         return blank_row(min(group.entries, key=lambda entry: entry.id).listing)
 
     def _rivals(self, group: Group) -> Iterator[list[Evidence]]:
-        strongest = self._entries[self.evidence_of[group][0].listing_id]
+        strongest = self._entries[self._evidence_of[group][0].listing_id]
         address = strongest.listing.address
         for other in self._at_door.get(strongest.door_key, ()):
             if other is not group and _verdict(other) != "reject":
                 yield [
                     mention
-                    for mention in self.evidence_of[other]
+                    for mention in self._evidence_of[other]
                     if address.may_be_same_door(theirs := self._entries[mention.listing_id].listing.address)
                     and (address.floor or "1", address.unit) == (theirs.floor or "1", theirs.unit)
                 ]
@@ -181,10 +178,8 @@ def _apply_edit(row: PlaceRow, fields: dict[str, Any], edited_on: date, evidence
         if one.event == row["event"] and (event_day(one) or date.min) > edited_on
     }
     overtaken = {name for event in later_events if event for name in _OVERTAKEN_BY_EVENTS[event]}
-    fields, spellings = (
-        {name: fields[name] for name in fields.keys() - overtaken},
-        [row["name"], *row["aliases"]],
-    )
+    fields = {name: fields[name] for name in fields.keys() - overtaken}
+    spellings = [row["name"], *row["aliases"]]
     if "status" in fields and fields["status"] != row["status"]:
         row |= {name: None for name in row if name.startswith("event")} | {"due_on": None}
     if "opened_on" in fields:

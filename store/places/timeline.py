@@ -56,9 +56,7 @@ def read_timeline(evidence: list[Evidence], here: list[Evidence], today: date) -
     if opening and not move:
         awaited = _awaited_until(evidence, opening, today)
         status: Status = "opening_soon" if awaited else "open"
-        timeline = timeline._replace(
-            status=status, basis=opening, due_on=None if awaited == date.max else awaited
-        )
+        timeline = timeline._replace(status=status, basis=opening, due_on=awaited)
     if closing := _standing_closing(evidence, here):
         shut_from = _shut_from(closing)
         if shut_from <= today:
@@ -88,9 +86,8 @@ def _first_opening(evidence: list[Evidence], move: Evidence | None) -> Evidence 
     # What happened beats what was planned, and a later plan an earlier one.
     happened = [report for report in dated if not report[1].event_planned]
     if not happened:
-        return max(reports, key=lambda report: (bool(report[1].event_date), report[1].published or date.min))[
-            1
-        ]
+        plans = (mention for _, mention in reports)
+        return max(plans, key=lambda plan: (bool(plan.event_date), plan.published or date.min))
     earliest = min(day for day, _ in happened)
     stated = [one for one in happened + reports if one[1].event_date and abs(one[0] - earliest) <= NEW_FOR]
     return min(
@@ -105,10 +102,7 @@ def _awaited_until(evidence: list[Evidence], opening: Evidence, today: date) -> 
     announced = opening.published or date.min
     if any(one.visit_slots and not one.event and (one.published or date.min) > announced for one in evidence):
         return None
-    if opening.event_date:
-        expected = period(opening.event_date)[1]
-    else:
-        expected = opening.published + NEW_FOR if opening.published else date.max
+    expected = period(opening.event_date)[1] if opening.event_date else _written_by(opening) + NEW_FOR
     return expected if expected > today else None
 
 
@@ -118,7 +112,12 @@ def _shut_from(closing: Evidence) -> date:
         return date.min
     if closing.event_date:
         return period(closing.event_date)[1] + timedelta(days=1)
-    return (closing.published or closing.fetched_at.date()) + NOTICE
+    return _written_by(closing) + NOTICE
+
+
+def _written_by(mention: Evidence) -> date:
+    """A page with no date is at least as old as its fetch, which is enough to let its plans lapse."""
+    return mention.published or mention.fetched_at.date()
 
 
 def _standing_closing(evidence: list[Evidence], here: list[Evidence]) -> Evidence | None:

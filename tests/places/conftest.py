@@ -1,15 +1,3 @@
-import pytest
+from tests.support.evidence import quick_table, table
 
-from tests.support.evidence import PlaceTable
-
-
-@pytest.fixture
-def table(store):
-    """On each database in turn."""
-    return PlaceTable(store)
-
-
-@pytest.fixture
-def quick_table(sqlite_store):
-    """For rules that owe nothing to the database."""
-    return PlaceTable(sqlite_store)
+__all__ = ["quick_table", "table"]

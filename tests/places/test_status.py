@@ -117,6 +117,16 @@ def test_a_plan_takes_effect_when_its_day_comes(table, kind, address, before, af
     assert table.kinds() == ["added", logged]
 
 
+def test_an_undated_plan_lapses_and_never_gives_a_date(quick_table):
+    (before,) = quick_table.add(post("a", None, "opened", planned=True))
+    (after,) = quick_table.add(now=NOW + timedelta(days=90))
+
+    assert [(one.status, one.opened_about) for one in (before, after)] == [
+        ("opening_soon", None),
+        ("open", None),
+    ]
+
+
 def test_a_doubtful_page_does_not_move_the_pin(quick_table):
     move = post("b", "2026-10-01", "moved", address=ELSEWHERE, confidence=0.5, former_address=HOME)
     (place,) = quick_table.add(post("a"), move)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cache
 
+import pytest
 from sqlalchemy import select
 
 from pipelines.addresses.finder import AddressFinder
@@ -91,3 +92,15 @@ class PlaceTable:
 
     def duplicates(self):
         return self.rows(select(duplicates))
+
+
+@pytest.fixture
+def table(store):
+    """On each database in turn."""
+    return PlaceTable(store)
+
+
+@pytest.fixture
+def quick_table(sqlite_store):
+    """For rules that owe nothing to the database."""
+    return PlaceTable(sqlite_store)

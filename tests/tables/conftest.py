@@ -2,19 +2,9 @@ import pytest
 from typer.testing import CliRunner
 
 from kaimu.cli import app
-from tests.support.evidence import PlaceTable
+from tests.support.evidence import quick_table, table
 
-
-@pytest.fixture
-def table(store):
-    """On each database in turn."""
-    return PlaceTable(store)
-
-
-@pytest.fixture
-def quick_table(sqlite_store):
-    """For behaviour that owes nothing to the database."""
-    return PlaceTable(sqlite_store)
+__all__ = ["quick_table", "table"]
 
 
 @pytest.fixture
