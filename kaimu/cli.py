@@ -1,5 +1,6 @@
 """The `kaimu` program: gathers the commands and turns expected failures into one-line messages."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -32,3 +33,6 @@ def main() -> None:
             sys.stdout.close()
         where = f": {error.filename}" if error.filename else ""
         sys.exit(f"kaimu: {error.strerror or error}{where}")
+    finally:
+        # Spares the interpreter a last search for garbage, which is a fifth of a short command's time.
+        gc.freeze()

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
@@ -171,4 +172,5 @@ def _tidy(text: str) -> str:
     """One space between words, one line break between blocks."""
     for character in INVISIBLE:
         text = text.replace(character, "")
-    return "\n".join(filter(None, map(str.strip, " ".join(text.split()).split(BREAK))))
+    # Composing also mends the look-alike ideographs in text that was copied from a PDF.
+    return normalize("NFC", "\n".join(filter(None, map(str.strip, " ".join(text.split()).split(BREAK)))))

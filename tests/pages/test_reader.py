@@ -128,6 +128,10 @@ def test_plain_text_is_not_read_as_markup():
     assert body_lines(read("a <b> c\r\n\r\n d &amp;\re", "text/plain")) == ["a <b> c", "d &amp;", "e"]
 
 
+def test_decomposed_accents_and_look_alike_ideographs_are_composed():
+    assert body_lines(read("<p>霧鹿 Cafe\u0301<p>中山\uf9371號")) == ["霧鹿 Caf\xe9", "中山路1號"]
+
+
 def test_a_footer_is_read_and_marked():
     page = read(f"<main>湯</main><footer><p>霧鹿麵舖</p><p>{ADDRESS}</p></footer>")
     assert [page.text[start:end] for start, end in page.furniture] == [f"霧鹿麵舖\n{ADDRESS}"]
