@@ -51,6 +51,7 @@ def requests_about(place, chance):
         "search: a name": ("/places", {"q": place["name"]}),
         "search: two characters": ("/places", {"q": place["name"][start : start + 2]}),
         "search: a common word": ("/places", {"q": chance.choice(COMMON_WORDS)}),
+        "search: two words": ("/places", {"q": f"{place['name'][:2]} {chance.choice(COMMON_WORDS)}"}),
         "search and county": ("/places", {"q": chance.choice(COMMON_WORDS), "county": place["county"]}),
         "map moved": ("/places", {"view": view}),
         "map backdrop": ("/backdrop.svg", {"view": view}),

@@ -1,7 +1,7 @@
 """Pages through the published places, and reads what stands behind one, in time that hardly grows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Executable, func, select, tupl
 
 from pipelines.errors import KaimuError
 from store.exports.filters import PlaceFilter
-from store.exports.queries import select_places
+from store.exports.queries import Query, select_places
 from store.exports.reading import Row, read_places
 from store.places.search import holders, matches
 from store.schema.basemap import base_matches
@@ -63,15 +63,15 @@ def page_of_places(
     """In the order in which they were found. `after` is the cursor of the page before."""
     # Ids first, since one index has all that choosing them takes.
     order = (places.c.verified_at, places.c.id)
-    query = select_places(selection.wanted).with_only_columns(*order).where(*selection.conditions())
+    query = select_places(selection.wanted).with_only_columns(*order)
     if after:
         last = _read_cursor(after)
         query = query.where(tuple_(*order) < last if newest_first else tuple_(*order) > last)
     if (candidates := _few_candidates(connection, selection)) is None:
-        query = query.order_by(*(column.desc() if newest_first else column for column in order)).limit(limit)
+        query = query.order_by(*(column.desc() if newest_first else column for column in order))
+        query = query.where(*selection.conditions()).limit(limit)
     else:
-        # Asked for an order, SQLite would pass over the whole index to save itself sorting these few.
-        query = query.where(places.c.id.in_(candidates))
+        query = _by_id_alone(query.where(*replace(selection, text="").conditions()), candidates)
     ids = [place_id for _, place_id in sorted(connection.execute(query), reverse=newest_first)[:limit]]
     window = PlaceFilter(as_of=selection.wanted.as_of, window_days=selection.wanted.window_days)
     rows = {row["id"]: row for row in read_places(connection, window, places.c.id.in_(ids))}
@@ -79,12 +79,24 @@ def page_of_places(
 
 
 def _few_candidates(connection: Connection, selection: Selection) -> Sequence[str] | None:
-    """The only places that can be selected, if a rare word or a small base map narrows them to few."""
+    """The places that have every word, if a rare word or a small base map narrows them to few."""
     only_known = [select(base_matches.c.place_id)] if selection.wanted.novelty == ("known",) else []
-    for query in (*holders(selection.text), *only_known):
-        if len(ids := connection.scalars(query.limit(FEW)).all()) < FEW:
+    if not (of_words := holders(selection.text)) and selection.text:
+        return []
+    sets = [*of_words, *only_known]
+    for rare in sets:
+        if len(ids := connection.scalars(rare.limit(FEW)).all()) < FEW:
+            for other in (other for other in sets if other is not rare):
+                ids = connection.scalars(other.where(other.selected_columns[0].in_(ids)).distinct()).all()
             return ids
     return None
+
+
+def _by_id_alone(query: Query, ids: Sequence[str]) -> Query:
+    """With no statistics, SQLite would rather scan by `state`. IS TRUE hides the other conditions from it."""
+    rows = select(*query.selected_columns).select_from(*query.get_final_froms())
+    assert query.whereclause is not None
+    return rows.where(places.c.id.in_(ids), query.whereclause.is_(True))
 
 
 def published_place(connection: Connection, place_id: str) -> Row | None:

@@ -38,10 +38,12 @@ class Language:
 
     def message(self, english: str) -> str:
         """A finished sentence from the store or the workers. One that is not known stays as it is."""
-        for pattern, translated in self._messages if len(english) <= LONGEST_MESSAGE else ():
+        if english in self.terms or len(english) > LONGEST_MESSAGE:
+            return self.terms.get(english, english)
+        for pattern, translated in self._messages:
             if found := pattern.fullmatch(english):
                 return translated.format(*map(self.message, found.groups()))
-        return self.terms.get(english, english)
+        return english
 
     def duration(self, seconds: float) -> str:
         for least, unit, words in _SPANS:

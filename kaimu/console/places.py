@@ -55,7 +55,7 @@ def list_places(request: Request, console: Shared, choices: Annotated[PageChoice
         found = browsing.page_of_places(
             connection, selection, choices.after, MOST_PINS + 1, newest_first=True
         )
-        found_few = selection.text and len(found) <= ROWS_A_PAGE
+        found_few = selection.text and choices == PageChoices(q=choices.q) and len(found) <= ROWS_A_PAGE
         unpublished = (
             browsing.unpublished_places(connection, selection.text, ROWS_A_PAGE) if found_few else []
         )
