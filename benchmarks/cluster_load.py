@@ -19,6 +19,8 @@ from workers.queues import unfinished_mining
 from workers.settings import Settings
 
 WARM_UP_PAGES = 400
+#: Hardly a delay, but it sends every request through Redis as a real one does.
+PACED = {"delay": 0.001}
 POSTGRES_TOTALS = """
     SELECT xact_commit + xact_rollback AS "transactions",
         tup_inserted + tup_updated + tup_deleted AS "rows written",
@@ -78,7 +80,7 @@ def trial(web, pages, miners, crawling):
         tempfile.TemporaryDirectory() as folder,
         closing(PostgresServer(fsync="on")) as postgres,
         closing(RedisServer()) as redis,
-        closing(Cluster(Path(folder), postgres.new_database(), redis.url, delay=0, **web.sources)) as cluster,
+        closing(Cluster(Path(folder), postgres.new_database(), redis.url, **PACED, **web.sources)) as cluster,
     ):
         # A paused run keeps the scheduler from starting one of its own.
         begin_run(cluster.store, Settings(), utc_now())

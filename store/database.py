@@ -26,6 +26,10 @@ from store.schema.base import storable
 SQLITE_BUSY_SECONDS = 120
 # Without these, a server that vanishes holds its clients for a quarter of an hour.
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "10", "keepalives_idle": "30", "tcp_user_timeout": "60000"}
+# Without these, a client whose machine vanishes keeps its locks, and stops all the others, for two hours.
+_POSTGRESQL_SESSION = (
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_user_timeout = 60000"
+)
 _JSON_NUL_OR_BACKSLASH = re.compile(r"\\u0000|\\\\")
 
 
@@ -169,7 +173,14 @@ def _dump_json(value: Any) -> str:
 
 
 def _postgresql_engine(url: URL) -> Engine:
-    return create_engine(url, pool_pre_ping=True, json_serializer=_dump_json, hide_parameters=True)
+    engine = create_engine(url, pool_pre_ping=True, json_serializer=_dump_json, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(_POSTGRESQL_SESSION)
+        connection.commit()
+
+    return engine
 
 
 def _sqlite_engine(url: URL) -> Engine:

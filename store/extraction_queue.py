@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Update, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Update, and_, exists, func, select, update
 
 from pipelines.records import RawPage
-from store.pages import load_bodies
+from store.pages import digest_of_url, load_bodies
 from store.schema.work import page_bodies, pages
 
 MAX_ATTEMPTS = 4
@@ -21,6 +21,7 @@ MAX_BATCH_BYTES = 16_000_000
 WORKER_LOST = "its worker died or ran out of time while mining it"
 
 _is_waiting = pages.c.state == "waiting"
+_can_be_mined_again = and_(pages.c.state == "mined", exists().where(page_bodies.c.page_id == pages.c.id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +111,11 @@ def set_aside_exhausted(connection: Connection, now: datetime) -> list[int | Non
     )
 
 
+def set_aside_mined(connection: Connection, urls: Collection[str], reason: str) -> None:
+    chosen = update(pages).where(_can_be_mined_again, pages.c.url_digest.in_([*map(digest_of_url, urls)]))
+    connection.execute(chosen.values(state="set_aside", reason=reason))
+
+
 def list_set_aside(connection: Connection, limit: int | None = None) -> list[SetAsidePage]:
     query = select(pages.c.id, pages.c.url, pages.c.fetched_at, pages.c.attempts, pages.c.reason)
     query = query.where(pages.c.state == "set_aside").order_by(pages.c.id.desc()).limit(limit)
@@ -124,9 +130,8 @@ def requeue_set_aside(connection: Connection, now: datetime, page_ids: Sequence[
 
 def requeue_mined(connection: Connection, now: datetime, except_version: str | None = None) -> int:
     """Queue every mined page that still has its body, bar those that one version of the models mined."""
-    has_body = exists().where(page_bodies.c.page_id == pages.c.id)
     outdated = [] if except_version is None else [pages.c.model_version != except_version]
-    return _requeue(connection, now, pages.c.state == "mined", has_body, *outdated)
+    return _requeue(connection, now, _can_be_mined_again, *outdated)
 
 
 def _requeue(connection: Connection, now: datetime, *where: ColumnElement[bool]) -> int:

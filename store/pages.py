@@ -32,7 +32,7 @@ class FetchedPage:
 
 def save_pages(connection: Connection, fetched: Sequence[FetchedPage]) -> int:
     """Queue the pages that are new or have changed for extraction, and return how many they are."""
-    latest = {_digest(storable(page.raw.url).encode()): page for page in fetched}
+    latest = {digest_of_url(page.raw.url): page for page in fetched}
     if not latest:
         return 0
     # One order for all writers, so that they cannot deadlock.
@@ -69,6 +69,10 @@ def _page_row(url_digest: bytes, page: FetchedPage) -> dict[str, object]:
         "reason": None,
         "mined_at": None,
     }
+
+
+def digest_of_url(url: str) -> bytes:
+    return _digest(storable(url).encode())
 
 
 def _digest(data: bytes) -> bytes:

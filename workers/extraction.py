@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
-from pipelines.errors import KaimuError
 from pipelines.mining import Miner
 from pipelines.records import MinedPage
 from store import extraction_queue
@@ -14,6 +13,7 @@ from store.extraction_queue import MAX_ATTEMPTS, LeasedPage
 from store.feeds import remember_feeds
 from store.places.saving import FetchedMentions, save_pages
 from store.runs import add_counts
+from workers.blame import NO_FAULT_OF_THE_WORK, reason_of
 from workers.settings import Settings
 
 FIRST_RETRY = timedelta(seconds=1)
@@ -47,8 +47,7 @@ class Extractor:
             mined = self._miner.mine([page.raw for page in batch])
             self._commit(list(zip(batch, mined, strict=True)))
             return
-        except (KaimuError, OSError):
-            # The store, the disk or a model file: no fault of these pages.
+        except NO_FAULT_OF_THE_WORK:
             raise
         except Exception as error:
             if len(batch) == 1:
@@ -62,7 +61,7 @@ class Extractor:
     def _retry_later(self, page: LeasedPage, error: Exception) -> None:
         is_last = page.attempts >= MAX_ATTEMPTS
         wait = timedelta() if is_last else FIRST_RETRY * 2 ** (page.attempts - 1)
-        reason = f"{type(error).__name__}: {error}"[:500]
+        reason = reason_of(error)
         logger.warning("attempt %d to mine %s: %s", page.attempts, page.raw.url, reason, exc_info=is_last)
         with self._store.write() as connection:
             extraction_queue.retry_page(connection, self._owner, page.id, reason, utc_now() + wait)

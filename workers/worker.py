@@ -23,12 +23,16 @@ logger = logging.getLogger(__name__)
 def make_app(settings: Settings) -> Celery:
     app, jobs = connect_celery(settings), Jobs(settings)
     register_tasks(app, jobs, settings)
-    # Celery warns at every reconnection about a choice that has been made here.
-    warnings.filterwarnings("ignore", r"(?s).*worker_cancel_long_running_tasks_on_connection_loss")
+    signals.worker_ready.connect(_silence_settled_warning)
     signals.setup_logging.connect(lambda **_: configure_logging(settings), weak=False)
     signals.worker_shutting_down.connect(lambda **_: jobs.stopping.set(), weak=False)
     app.steps["worker"].add(type("Heartbeat", (Heartbeat,), {"settings": settings}))
     return app
+
+
+def _silence_settled_warning(**_: object) -> None:
+    """Celery questions one of our choices at each reconnection, and overrides any earlier filter."""
+    warnings.filterwarnings("ignore", r"(?s).*worker_cancel_long_running_tasks_on_connection_loss")
 
 
 class Heartbeat(bootsteps.StartStopStep):  # type: ignore[misc]

@@ -95,7 +95,7 @@ def requeue(
     store: StoreOption = None,
     broker: BrokerOption = None,
 ) -> None:
-    """Try again the pages that were set aside because mining them kept failing."""
+    """Try again the pages that were set aside because mining or verifying them failed."""
     from kaimu.operations.mining_again import mine_again
     from kaimu.operations.process import operating
     from kaimu.operations.reports import print_json

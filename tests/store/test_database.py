@@ -156,6 +156,11 @@ def test_a_lock_has_one_holder_at_a_time(store):
         assert later
 
 
+def test_postgresql_is_told_to_look_for_clients_that_have_vanished(postgres_url):
+    with open_store(postgres_url, create=True) as store, store.read() as connection:
+        assert connection.scalar(text("SHOW tcp_keepalives_idle")) == "30"
+
+
 def test_a_full_disk_is_explained_and_loses_nothing(sqlite_store):
     with sqlite_store.write() as connection:
         kept = start_run(connection, NOW, NOW)

@@ -51,7 +51,8 @@ def test_a_scheduled_run_comes_through_faults_whole(serve_shops, postgres_server
     assert (run.id, run.state, run.note, faults.made) == (1, "finished", None, SHORT_FORM)
     assert broken_limits(web.log, **limits) == []
     assert {request["client"] for request in web.log if "/search" in request["path"]} == set(Faults.ADDRESSES)
-    assert all(json.loads(line)["level"] for line in cluster.log_path.read_text().splitlines())
+    log = [json.loads(line) for line in cluster.log_path.read_text().splitlines()]
+    assert [entry for entry in log if "DeprecationWarning" in entry["message"]] == []
 
     run_to_end(load_settings(**sources, delay=0, store=tmp_path / "clean.db"))
     assert findings(location) == findings(tmp_path / "clean.db")

@@ -5,11 +5,12 @@ import pytest
 from pipelines.mining import Miner
 from pipelines.records import RawPage
 from store.database import utc_now
-from store.extraction_queue import count_waiting, lease_pages, list_set_aside
+from store.extraction_queue import count_waiting, lease_pages, list_set_aside, requeue_set_aside
 from store.pages import FetchedPage, save_pages
+from store.places import resolving
 from store.runs import read_counts, start_run
 from tests.support.cluster import findings, kaimu
-from tests.support.shop_web import post
+from tests.support.shop_web import post, shop
 from workers import extraction
 from workers.extraction import Extractor
 from workers.running import mine_waiting
@@ -55,6 +56,27 @@ def test_a_page_that_keeps_failing_is_set_aside_alone_and_can_be_requeued(sqlite
     assert counts_of(sqlite_store, run)["dropped/mine/set aside after repeated failures"] == 1
     assert len(findings(sqlite_store.location)["places"]) == 4
     assert "1 added" in kaimu("requeue", page.id, store=sqlite_store.location).stdout
+
+
+def test_a_place_that_cannot_be_verified_holds_up_no_other(store, monkeypatch):
+    fetch(store, *map(post, range(3)))
+    publish = resolving.publish
+
+    def publish_all_but_one(connection, rows, *rest):
+        if any(row["name"] == shop(1)[0] for row in rows.values()):
+            raise OverflowError("too long")
+        return publish(connection, rows, *rest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(resolving, "publish", publish_all_but_one)
+        mine_waiting(store, load_settings())
+    assert len(findings(store.location)["places"]) == 2
+    with store.write() as connection:
+        (page,) = list_set_aside(connection)
+        requeue_set_aside(connection, utc_now())
+    assert page.url == "http://a.example/1" and page.reason.endswith("OverflowError: too long")
+    mine_waiting(store, load_settings())
+    assert len(findings(store.location)["places"]) == 3
 
 
 def test_a_page_is_not_done_unless_its_mentions_are_committed(store, monkeypatch):
