@@ -83,7 +83,7 @@ def activities(text: str, entities: Collection[str] = ()) -> "list[Activity]":
 
 
 def timeslots(
-    text: str, language: Literal["zh", "ja"] = "zh", posted: time | None = None
+    text: str, language: Literal["zh", "ja"] | None = None, posted: time | None = None
 ) -> "list[TaggedSentence]":
     from pipelines.timeslots.tagger import tag_time_slots
 
