@@ -13,7 +13,7 @@ from store.browsing import Area
 WIDTH, HEIGHT = 560, 720
 TILE = 256
 ZOOMS = range(7, 19)
-STREET_ZOOM = 16
+ISLAND_ZOOM, STREET_ZOOM = 8, 16
 MARGIN = 20
 
 
@@ -46,13 +46,14 @@ class Viewport(NamedTuple):
     @classmethod
     def around(cls, positions: Sequence[tuple[float, float]]) -> "Viewport":
         """The closest view that shows every position, or the main island if there is none."""
+        island = cls(ISLAND_ZOOM, project(23.62, 120.85))
         if not positions:
-            return cls(8, project(23.62, 120.85))
+            return island
         points = project(*np.array(positions).T)
         low = complex(points.real.min(), points.imag.min())
         high = complex(points.real.max(), points.imag.max())
-        views = (cls(zoom, (low + high) / 2) for zoom in range(STREET_ZOOM, ZOOMS[0], -1))
-        fitting = (view for view in views if view.shows(view.pixels(low), -MARGIN))
+        closer = (cls(zoom, (low + high) / 2) for zoom in range(STREET_ZOOM, ISLAND_ZOOM, -1))
+        fitting = (view for view in (*closer, island) if view.shows(view.pixels(points), -MARGIN).all())
         return next(fitting, cls(ZOOMS[0], (low + high) / 2))
 
     def __str__(self) -> str:
