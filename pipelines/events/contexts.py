@@ -19,7 +19,7 @@ DATE_REACH = 26
 LOOSE_LEAD = 4
 DATE_BARRIER = re.compile(r"[。；;]|\n.*\n|[，,].*[，,].*[，,]")
 INSIDE_WORDS = re.compile(r"\n(?<=\w\n)(?=\w)")
-RANGE = re.compile(r"(?:[(（]\w{1,3}[)）])? ?[-~～–至到] ?")
+RANGE = re.compile(r"(?:[(（]\w{1,3}[)）])?起? ?[-~～–至到] ?")
 
 
 @dataclass(slots=True)

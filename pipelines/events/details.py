@@ -18,15 +18,15 @@ from pipelines.taiwan.date_words import AHEAD
 Evidence = list[tuple[float, Context]]
 
 #: Details come from the likeliest few cues, and from none that is less likely than this.
-MOST_CUES, CREDIBLE = 8, 0.02
+MOST_CUES, CREDIBLE = 8, 0.005
 AHEAD_REACH = VISIT_REACH = 16
 
 
 class CueSentence:
     """A cue in its sentence. Its activity costs far more than all else, so it is read only when needed."""
 
-    def __init__(self, owners: Owners, context: Context, models: Path | None) -> None:
-        self.owners, self.context, self.models = owners, context, models
+    def __init__(self, owners: Owners, chance: float, context: Context, models: Path | None) -> None:
+        self.owners, self.chance, self.context, self.models = owners, chance, context, models
         self.text, self.cue = owners.page.text, context.cue
         self.start, self.end = sentence_around(self.text, self.cue.start, self.cue.end)
 
@@ -65,7 +65,9 @@ class CueSentence:
         return found._replace(iso=found.iso[:7], is_explicit=False) if found and found.iso else None
 
     def _could_date_cue(self, found: DateMention) -> bool:
-        return found.iso is not None and not words.OTHER_DOINGS.search(self.text, found.end, self.cue.start)
+        between = self.text[found.end : self.cue.start]
+        dates_closing = self.cue.kind != "closed" and words.CLOSING.search(between)
+        return found.iso is not None and not dates_closing and not words.OTHER_DOINGS.search(between)
 
     def cause(self) -> str | None:
         """From this sentence or, as notices often give the reason afterwards, the next."""
@@ -130,10 +132,15 @@ def describe(
 def _credible_sentences(owners: Owners, evidence: Evidence, models: Path | None) -> list[CueSentence]:
     ranked = sorted(evidence, key=lambda weighed: -weighed[0])[:MOST_CUES]
     least = min(CREDIBLE, ranked[0][0])
-    return [CueSentence(owners, context, models) for chance, context in ranked if chance >= least]
+    return [CueSentence(owners, chance, context, models) for chance, context in ranked if chance >= least]
 
 
 def _dated(sentences: list[CueSentence]) -> tuple[DateMention, CueSentence] | None:
-    """The most definite date that any of the sentences gives; of equals, the likeliest cue's."""
+    """The most definite date that the sentences give; of equals, the one with the most support."""
     dated = [(found, sentence) for sentence in sentences if (found := sentence.date() or sentence.visit())]
-    return max(dated, key=lambda pair: (pair[0].is_explicit, len(pair[0].iso or "")), default=None)
+
+    def rank(found: DateMention) -> tuple[bool, int, float]:
+        support = sum(sentence.chance for other, sentence in dated if other.iso == found.iso)
+        return found.is_explicit, len(found.iso or ""), support
+
+    return max(dated, key=lambda pair: rank(pair[0]), default=None)

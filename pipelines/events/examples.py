@@ -31,8 +31,7 @@ class Example:
     places: list[PlaceLabel]
     #: Examples of one group stay together in cross-validation.
     group: str
-    #: The measure for which the page's labels are set aside: "closings" are never trained on, and
-    #: "dates" teach the classifier but played no part in the rules for dates.
+    #: "closings" or "dates", where the page is set aside for that measure and never trained on.
     held_out: str | None = None
     #: Set where the page was labelled for one kind of event alone.
     only: EventKind | None = None

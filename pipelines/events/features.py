@@ -40,6 +40,7 @@ RULES_OUT: dict[EventKind, frozenset[str]] = {
         ("subject another place 0", "subject no place 0", "describes another place", "branch before False"),
         ("describes none", "time of day", "<2 condition", ">first many", ">first since", "negated"),
         ("subject another place 1", "<first offer", "subject is a part", "<0 beside a landmark"),
+        (">2 continuing", ">2 mistaken", "contradicted", "closed for the day"),
     ),
 }
 PAGE_DOUBTS = ("denial", "continuing", "mistaken", "temporary")
@@ -48,6 +49,7 @@ AGE_STEPS = (-120, -1, 45, 100, 190, 370, 740, 3650)
 LEAST_AGES, MOST_AGES = (-200, -60, 0, 20, 60, 90, 120, 150), (0, 30, 60, 90, 120, 150, 200, 300, 400)
 LATE_AGES = ("age 1", "age 2", "age 3")
 LATELY = frozenset(("recent", "just", "now", "surprise"))
+FOR_GOOD = frozenset(("final", "cause", "official", "surprise", "since", "recent"))
 PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
 PLAIN = str.maketrans("123456789", "000000000", " 　「」『』【】《》[]")
 
@@ -107,7 +109,7 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
         *["negated"] * ("not" in before[0][:2]),
         *(f"{character}<<" for character in left[:-1]),
         *(f"||{character}" for character in right[1:5]),
-        *["subject is a part"] * (PART_OF_PLACE.search(context.left) is not None),
+        *(_closing_doubts(word, context, before + after) if context.cue.kind == "closed" else ()),
         *_side_features("<", before),
         *_side_features(">", after),
         *_topic_features(before, after, words.LEADS_TO_TOPIC[context.cue.kind].match(right) is not None),
@@ -116,6 +118,15 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
         *_page_features(owners, context),
     ]
     return list(dict.fromkeys(features))
+
+
+def _closing_doubts(word: str, context: Context, clauses: list[Clause]) -> Iterator[str]:
+    if PART_OF_PLACE.search(context.left):
+        yield "subject is a part"
+    if words.CONTRADICTION.match(context.right):
+        yield "contradicted"
+    if word in words.DAILY_CLOSINGS and not context.dates and all(map(FOR_GOOD.isdisjoint, clauses)):
+        yield "closed for the day"
 
 
 def _side_features(side: str, clauses: list[Clause]) -> list[str]:

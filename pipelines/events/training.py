@@ -16,12 +16,12 @@ from pipelines.records import EventKind
 
 WRITTEN_WEIGHT = 0.2
 #: The cross-validated precision that each threshold must give. A false closing removes a live shop.
-WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.97, "moved": 0.8}
+WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.98, "moved": 0.8}
 
 
 def train(data: Path, out: Path) -> dict[str, float]:
     finder = AddressFinder(out)
-    real = [example for example in labelled_examples(data, finder) if example.held_out != "closings"]
+    real = [example for example in labelled_examples(data, finder) if not example.held_out]
     bags = bags_of(real, 1.0) + bags_of(written_examples(finder), WRITTEN_WEIGHT)
     design = Design(bags)
     chances = design.cross_validate()

@@ -24,8 +24,8 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
         "開幕 開始營運 正式營運 正式營業 正式開賣 開門迎客 重新開幕 重新開張 對外營業 grand_opening "
         "Grand_Opening GRAND_OPENING",
     ),
-    "trading": ("opened", "開張 開業 開館 開園 開診 開始營業 開店 重新出發 重新營業 重新開始營業"),
-    "inaugurated": ("opened", "啟用 揭牌 落成 剪綵 揭幕"),
+    "trading": ("opened", "開張 開業 開館 開園 開診 開始營業 開店 重新出發 重新營業 重新開始營業 重新開業"),
+    "inaugurated": ("opened", "啟用 揭牌 落成 剪綵 揭幕 重新開館 重新開園"),
     "opened a": (
         "opened",
         "開了一家 開了一間 開了家 開了間 開了這家 開了這間 多了一家 多了一間 多了家 多了間 出現了一家 "

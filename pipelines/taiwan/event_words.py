@@ -117,6 +117,10 @@ LEADS_TO_TOPIC: dict[EventKind, re.Pattern[str]] = {
 }
 #: After a place's name, this makes the subject something that the place has, as in …的頂樓酒吧.
 OWN_PART = r"的(?!老闆|闆娘|業者|店[主長家面]|負責人|經營者|主人|第.代|門市|實體|臉書|粉|官方|最後)\w\w"
+#: What shops also do every night.
+DAILY_CLOSINGS = frozenset(("收攤", "關門", "關店", "閉店", "收店", "收了", "關了", "關閉", "閉館", "休業"))
+#: After a cue, this takes the claim back.
+CONTRADICTION = re.compile(r"\w{0,6}[，,\s](?:但|結果|其實|不過|可是)")
 #: A title that gathers new places, and one that mixes them with others.
 ROUNDUP = re.compile(
     r"懶人包|盤點|總整理|清單|名單|精選|特輯|(?<![\d第])(?:\d\d?|[三四五六七八九十]) ?[間家]"
@@ -128,6 +132,7 @@ OTHER_DOINGS = re.compile(
     "[來去][吃喝試嚐嘗訪逛到這]|經過|路過|發現|看到|造訪|用餐|消費|知道|介紹|分享"
     "|宣[布佈]|公告|發[布佈文]|表示|證實|貼出"
 )
+CLOSING = re.compile("歇業|熄燈|結束營業|收掉|停業")
 #: What may stand between a cue and a date or a length of time after it.
 LEADS_TO_DATE = re.compile(
     r"(?:日期?|時間|期間|至今|迄今|以來|到現在|不過|差不多|應該|僅|只有|還"
