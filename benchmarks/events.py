@@ -1,7 +1,6 @@
 """Measures events apart from pairing: on the dev pages, and on dates and closings that were set aside."""
 
 import argparse
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -107,9 +106,6 @@ def main() -> None:
     print("\n| dated events | count | month right | wrong | unknown, or only a year |\n|---|---|---|---|---|")
     for title, dates in (("set aside", press + posts), ("press", press), ("dev", posts), ("tuned on", tuned)):
         print_dates(title, dates)
-    started = time.process_time()
-    outcomes(reader, dev)
-    print(f"\n{1000 * (time.process_time() - started) / len(dev):.3f} CPU ms a dev page")
 
 
 if __name__ == "__main__":

@@ -63,6 +63,8 @@ def find_dates(
             first, last = RESOLVERS[form](parts, Reference(published or ANY_DAY, _tense(text, found)))
         except (ValueError, OverflowError):
             continue
+        if parts.get("way") == "後" and words.OTHER_START.search(text, max(0, start - 4), start):
+            continue
         states_year = "year" in parts or "republic" in parts
         is_explicit = "month" in parts or "day" in parts
         # With no date on the page, 上個月 still has an age, but 12/5 could be any time at all.
@@ -178,6 +180,8 @@ def _week(parts: Parts, reference: Reference) -> Period:
 def _distance(parts: Parts, reference: Reference) -> Period:
     count, unit, today = parts["count"], parts["unit"], reference.today
     way = 1 if parts.get("way") == "後" else -1
+    if way == 1 and unit == "年" and reference.tense != "ahead":
+        raise ValueError("in a story, 五年後 counts from the last thing told")
     least, most = words.LOOSE_COUNTS.get(count) or (read_numeral(count),) * 2
     if parts.get("over", "個") != "個" or "more" in parts:
         most += 1

@@ -1,15 +1,15 @@
 """What the classifier sees of a cue: its words, its subject, its date and its place on the page."""
 
-import re
 from bisect import bisect
 from collections.abc import Iterator
+from functools import cache
 
 from pipelines.events.classifier import Reading
 from pipelines.events.clauses import Clause, Likeness, read_clauses
-from pipelines.events.contexts import DATE, OWN_NAME, Context
+from pipelines.events.contexts import Context
 from pipelines.events.dates import precision_of
+from pipelines.events.guards import RULES_OUT, closing_doubts
 from pipelines.events.owners import Owners
-from pipelines.records import EventKind
 from pipelines.taiwan import event_words as words
 
 #: Word classes pooled by what they do to a claim, so that a rare wording counts like a common one.
@@ -30,27 +30,12 @@ TOPICS = {
     "venue": "venue",
     "person": "person",
 }
-#: Features that no amount of other evidence outweighs. Most guard closings, since a false one removes a shop.
-RULES_OUT: dict[EventKind, frozenset[str]] = {
-    "opened": frozenset(("<first not",)),
-    "moved": frozenset(("<first not", ">2 denial")),
-    "closed": frozenset(("<first not", "<0 mistaken", ">2 denial")).union(
-        ("<0 rumour", "<0 doubt", "<0 question", ">0 question", ">0 rumour", ">0 mistaken", "<2 denial"),
-        ("also closed denial", "<0 temporary", ">0 temporary", ">first duration", "<0 moving", ">2 moving"),
-        ("subject another place 0", "subject no place 0", "describes another place", "branch before False"),
-        ("describes none", "time of day", "<2 condition", ">first many", ">first since", "negated"),
-        ("subject another place 1", "<first offer", "subject is a part", "<0 beside a landmark"),
-        (">2 continuing", ">2 mistaken", "contradicted", "closed for the day"),
-    ),
-}
 PAGE_DOUBTS = ("denial", "continuing", "mistaken", "temporary")
 AGE_STEPS = (-120, -1, 45, 100, 190, 370, 740, 3650)
 #: Days that a date's period lies wholly beyond, or reaches beyond.
 LEAST_AGES, MOST_AGES = (-200, -60, 0, 20, 60, 90, 120, 150), (0, 30, 60, 90, 120, 150, 200, 300, 400)
 LATE_AGES = ("age 1", "age 2", "age 3")
 LATELY = frozenset(("recent", "just", "now", "surprise"))
-FOR_GOOD = frozenset(("final", "cause", "official", "surprise", "since", "recent"))
-PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
 PLAIN = str.maketrans("123456789", "000000000", " 　「」『』【】《》[]")
 
 
@@ -109,7 +94,7 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
         *["negated"] * ("not" in before[0][:2]),
         *(f"{character}<<" for character in left[:-1]),
         *(f"||{character}" for character in right[1:5]),
-        *(_closing_doubts(word, context, before + after) if context.cue.kind == "closed" else ()),
+        *(closing_doubts(word, context, before + after) if context.cue.kind == "closed" else ()),
         *_side_features("<", before),
         *_side_features(">", after),
         *_topic_features(before, after, words.LEADS_TO_TOPIC[context.cue.kind].match(right) is not None),
@@ -120,23 +105,25 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
     return list(dict.fromkeys(features))
 
 
-def _closing_doubts(word: str, context: Context, clauses: list[Clause]) -> Iterator[str]:
-    if PART_OF_PLACE.search(context.left):
-        yield "subject is a part"
-    if words.CONTRADICTION.match(context.right):
-        yield "contradicted"
-    if word in words.DAILY_CLOSINGS and not context.dates and all(map(FOR_GOOD.isdisjoint, clauses)):
-        yield "closed for the day"
-
-
 def _side_features(side: str, clauses: list[Clause]) -> list[str]:
-    """`clauses` run from the cue outwards. 0 marks the cue's own, 1 the next, and 2 any."""
-    own, adjoining = clauses[0], clauses[1] if len(clauses) > 1 else []
-    features = [f"{side}first {own[0] if own else ''}", f"{side}first two {own[:2]}"]
-    features += [f"{side}0 {name}" for name in own]
-    features += [f"{side}2 {name}" for clause in clauses[:3] for name in clause]
-    features += [f"{side}0 {ROLES[name]}!" for name in own if name in ROLES]
-    return features + [f"{side}1 {ROLES[name]}!" for name in adjoining if name in ROLES]
+    """`clauses` run from the cue outwards."""
+    features = list(_first_class_features(side, *clauses[0][:2]))
+    for distance, clause in enumerate(clauses[:3]):
+        for name in clause:
+            features += _class_features(side, distance, name)
+    return features
+
+
+@cache
+def _first_class_features(side: str, first: str = "", second: str = "") -> tuple[str, str]:
+    return f"{side}first {first}", f"{side}first two {first}, {second}"
+
+
+@cache
+def _class_features(side: str, distance: int, name: str) -> list[str]:
+    """0 marks the cue's own clause, 1 the next, and 2 any."""
+    features = [f"{side}2 {name}", f"{side}0 {name}"] if distance == 0 else [f"{side}2 {name}"]
+    return [*features, f"{side}{distance} {ROLES[name]}!"] if distance < 2 and name in ROLES else features
 
 
 def _topic_features(before: list[Clause], after: list[Clause], topic_follows: bool) -> list[str]:

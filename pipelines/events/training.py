@@ -59,7 +59,7 @@ def _threshold(bags: list[Bag], chances: Vector, kind: EventKind) -> tuple[float
     """The lowest threshold from one half up that is precise enough, with its precision and recall."""
     importance = np.array([bag.weight for bag in bags])
     events = importance * [bag.is_event for bag in bags]
-    for threshold in np.arange(50, 96, 5) / 100:
+    for threshold in np.arange(50, 96) / 100:
         reported = chances >= threshold
         precision = events[reported].sum() / max(importance[reported].sum(), 1e-9)
         if precision >= WANTED_PRECISION[kind]:

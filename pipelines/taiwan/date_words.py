@@ -17,6 +17,8 @@ AHEAD = re.compile("將(?!近)|預計|預定|預告|準備|打算|計[畫劃]|[�
 BEHIND = re.compile("已|剛|甫|當時|曾|自從|開了")
 #: Dates after these words count from some other day than the page's, or by the moon.
 OTHER_CALENDAR = re.compile("(?:農曆|舊曆|[同當隔翌次該那][一]?年)的?$")
+#: After these, 兩週後 counts from another event.
+OTHER_START = re.compile("(?:開[幕業店張]|營[運業]|經營|成立|創立|[歇停]業|休息|整修)了?$")
 
 _FIGURE = "[〇○零一二三四五六七八九]"
 _NUMBER = r"(?:\d{1,2}|[一二兩三四五六七八九十]{1,3})"

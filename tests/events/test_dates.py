@@ -53,7 +53,20 @@ def test_dates_resolve_against_the_day_of_the_page(text, iso):
 
 
 @pytest.mark.parametrize(
-    "text", ["2/30", "13月", "11:30", "第一天", "農曆1月5日", "同年5月", "1/2份", "2000元", "25號"]
+    "text",
+    [
+        "2/30",
+        "13月",
+        "11:30",
+        "第一天",
+        "農曆1月5日",
+        "同年5月",
+        "1/2份",
+        "2000元",
+        "25號",
+        "開業五年後",
+        "五年後",
+    ],
 )
 def test_look_alikes_are_no_dates(text):
     assert resolve(text) == []
