@@ -36,8 +36,8 @@ def try_file(command, bad, good):
     went_on = bool(lines) and good.as_uri().encode() in lines[-1]
     if not went_on or status not in (0, 1) or "Traceback" in errors:
         return cost, f"FAILED with status {status}: {errors.strip()[-80:]}", False
-    reason = errors.partition("\n")[0].rpartition(bad.name)[2]
-    return cost, f"{len(lines) - 1:,} lines{';' * bool(reason)}{reason}", True
+    reason = errors.partition("\n")[0].partition(" is ")[2]
+    return cost, f"{len(lines) - 1:,} lines; {reason or 'no message'}", True
 
 
 def main():

@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import zlib
 
 from benchmarks.bad_input.pages import SHOP
 from tests.support.warc import response
@@ -11,7 +12,10 @@ MIB = 2**20
 
 
 def bomb(mebibytes):
-    return gzip.compress(bytes(MIB)) * mebibytes
+    """One gzip stream of zeros. It has no end, which no reader should reach."""
+    packer = zlib.compressobj(wbits=31)
+    first, later = (packer.compress(bytes(MIB)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    return first + later * (mebibytes - 1)
 
 
 def between_good_pages(record):
@@ -33,7 +37,7 @@ FILES = {
     "random bytes": written(lambda: random.Random(0).randbytes(MIB)),
     "gzip bomb": written(lambda: bomb(4096)),
     "gzip bomb in a WARC": written(
-        lambda: between_good_pages(response("http://a.test/", gzip.compress(bytes(256 * MIB), 1), GZIPPED))
+        lambda: between_good_pages(response("http://a.test/", bomb(4096), GZIPPED))
     ),
     "endless WARC header": written(lambda: gzip.compress(b"WARC/1.0\r\nWARC-Type: ") + bomb(4096)),
     "undecodable reply": written(lambda: between_good_pages(response("http://a.test/", SHOP, GZIPPED))),

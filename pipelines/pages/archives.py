@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from http import HTTPStatus
-from io import BufferedReader
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -19,6 +19,7 @@ from pipelines.pages.limits import MAX_BYTES, MAX_HEADER_BYTES, UnreadablePage
 from pipelines.records import RawPage
 
 WARC, GZIP = b"WARC/", b"\x1f\x8b"
+REPLY_HEAD = b"WARC/1.0\r\nContent-Type: application/http\r\nContent-Length: %d\r\n\r\n"
 OPENING_BYTES = 4096
 HTML_OPENING = re.compile(r"(?i)\s*<(?:!doctype html|html|head|body)")
 CLOSING_TAG = re.compile(r"</[a-zA-Z]\w{0,20}>")
@@ -83,9 +84,8 @@ def _page_in(record: WarcRecord) -> RawPage | None:
     if record.record_type != WarcRecordType.response or not record.is_http:
         return None
     # Read apart from the archive, a reply that cannot be decoded does not take the later ones with it.
-    reply = WarcRecord()
-    reply.set_bytes_content(block)
-    reply.is_http = True
+    # It is given as a stream, because FastWARC would inflate all of a reply that it held in memory.
+    reply = WarcRecord.from_reader(BytesIO(REPLY_HEAD % len(block) + block))
     try:
         reply.parse_http(auto_decode="all", max_header_len=MAX_HEADER_BYTES)
         content_type = reply.http_headers.get("Content-Type") or "text/html"
