@@ -79,6 +79,7 @@ def letters_of(text: str) -> str:
 
 
 BRACKETS = dict(zip("([{「『【《〈〔（［“", ")]}」』】》〉〕）］”", strict=True))
+ANY_BRACKET = re.compile(f"[{re.escape(''.join([*BRACKETS, *BRACKETS.values()]))}]")
 NAME_CORE = re.compile(r"[#＃]?\w(?:.*\w)?[!！+'’°%]?")
 
 
@@ -86,7 +87,7 @@ def tidy_name(written: str) -> str:
     """Drop line wraps and the ornaments around a name, and close a branch's bracket."""
     core = NAME_CORE.search(written.replace("\n", "").replace("\t", " ").strip("_"))
     name = core[0] if core else written
-    for opening, closing in BRACKETS.items():
+    for opening, closing in BRACKETS.items() if ANY_BRACKET.search(name) else ():
         if closing in name.partition(opening)[0]:
             name = name.replace(closing, " ", 1)
         if name.count(opening) > sum(map(name.count, BRACKETS.values())):

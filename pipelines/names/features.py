@@ -18,7 +18,6 @@ from pipelines.names.lexicon import (
     STARTS_LISTED,
     STARTS_NAME,
     Lexicon,
-    gram_slots,
     mix,
 )
 from pipelines.names.sheet import ADDRESS_TOKEN, Bytes, Sheet
@@ -27,7 +26,7 @@ BUCKETS = 2**20
 #: The first columns are the paper's: the token itself, its twelve list features, Latin or digit, and symbol.
 PAPER_COLUMNS = 15
 NEIGHBOUR_COLUMNS = slice(33, 41)
-COLUMNS = 64
+COLUMNS = 67
 FAR = 10_000
 
 
@@ -35,9 +34,9 @@ def token_features(sheet: Sheet, lexicon: Lexicon, chosen: Integers) -> Integers
     _, words, kinds, shapes, zones = sheet.tokens
     wanted = np.zeros(len(words), np.uint8)
     wanted[chosen] = 1
-    to_address, layout = _lay_out(words, kinds, sheet.page_tokens)
+    to_address, layout = _lay_out(words, kinds, sheet.prose_before, sheet.page_tokens)
     starting, ending = find_echoes(words, kinds, zones, to_address, sheet.page_tokens, wanted)
-    return _features(chosen, words, shapes, zones, layout, lexicon, gram_slots(words), starting, ending)
+    return _features(chosen, words, shapes, zones, layout, lexicon, sheet.slots, starting, ending)
 
 
 @inlined
@@ -46,9 +45,11 @@ def _scale(count: int) -> int:
 
 
 @compiled
-def _lay_out(words: Integers, kinds: Bytes, page_tokens: Integers) -> tuple[Integers, Bytes]:
+def _lay_out(
+    words: Integers, kinds: Bytes, prose_before: Integers, page_tokens: Integers
+) -> tuple[Integers, Bytes]:
     """Each token's distance to the next address, and its place in its line and its brackets."""
-    to_address, layout = np.full(len(words), FAR, np.int32), np.zeros((len(words), 5), np.uint8)
+    to_address, layout = np.full(len(words), FAR, np.int32), np.zeros((len(words), 7), np.uint8)
     for page in range(len(page_tokens) - 1):
         distance, lines, to_line_end = FAR, 5, 0
         for token in range(page_tokens[page + 1] - 1, page_tokens[page] - 1, -1):
@@ -58,6 +59,10 @@ def _lay_out(words: Integers, kinds: Bytes, page_tokens: Integers) -> tuple[Inte
             to_address[token] = distance
             layout[token, 0], layout[token, 1] = _scale(distance), min(lines, 5)
             layout[token, 2] = _scale(to_line_end)
+            if distance < FAR:
+                prose = prose_before[token + distance] - prose_before[min(token + 1, token + distance)]
+                layout[token, 5] = 1 + min(prose, 6) + (prose > 9) + (prose > 15) + (prose > 40)
+            layout[token, 6] = prose_before[token + 1] - prose_before[token]
     from_line_start = bracket = bracket_reach = 0
     for token in range(len(words)):
         from_line_start = 0 if kinds[token] == Kind.LINE_END else from_line_start + 1
@@ -131,6 +136,12 @@ def _features(
         values[60], values[61] = _pack(starting[2, at], zone + 1, 0), _pack(ending[2, at], zone + 1, 0)
         values[62] = _pack(into, lexicon[slots[1, at - 1]] >> IN_PROSE, 1)
         values[63] = _pack(onward, lexicon[slots[1, at]] >> IN_PROSE, 1)
+
+        # A name is often the last thing said before a run of details that leads to an address.
+        prose_left, is_prose = layout[at, 5], layout[at, 6]
+        values[64] = _pack(prose_left, is_prose + 2 * layout[at + 1, 6], right & 15)
+        values[65] = _pack(prose_left, is_prose + 2 * layout[at - 1, 6], left)
+        values[66] = _pack(prose_left, is_prose, zone + 1)
 
         for column in range(COLUMNS):
             bucket = mix(mix(column + 1, 7), values[column]) >> 20 & (BUCKETS - 1)

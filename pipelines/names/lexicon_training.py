@@ -24,10 +24,10 @@ class GramCounts:
     def __init__(self, lines: Sequence[str]) -> None:
         self.inside, self.starts, self.ends = np.zeros((3, LEXICON_SIZE), np.int32)
         for first in range(0, len(lines), LINES_AT_ONCE):
-            tokens = sheet_of_lines(lines[first : first + LINES_AT_ONCE]).tokens
-            edge = tokens.kinds == Kind.LINE_END
+            sheet = sheet_of_lines(lines[first : first + LINES_AT_ONCE])
+            edge = sheet.tokens.kinds == Kind.LINE_END
             within = ~edge
-            for extra, slots in enumerate(gram_slots(tokens.words)):
+            for extra, slots in enumerate(sheet.slots):
                 within &= ~np.roll(edge, -extra)
                 self.inside += _count(slots[within])
                 self.starts += _count(slots[within & np.roll(edge, 1)])

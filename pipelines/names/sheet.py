@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +12,14 @@ from numpy.typing import NDArray
 from pipelines.compiling import compiled
 from pipelines.learning.chain import Integers, bounds_of
 from pipelines.names.characters import KINDS, Codes, Kind, code_points, fold
+from pipelines.names.lexicon import LONGEST_GRAM, gram_slots
 from pipelines.records import Page, Span
+from pipelines.taiwan.field_labels import DETAIL_WORDS
 
 Bytes = NDArray[np.uint8]
 PAGE_GAP = "\n" * 4  # Features look three tokens away, and must not see the next page.
 LINE_END, ADDRESS_TOKEN = ord("\n"), 1
+DETAIL_SLOTS = 2**18
 
 
 class Zone(IntEnum):
@@ -62,6 +67,15 @@ class Sheet:
             _paint(self.zones[offset:], page, spans)
         self.tokens = Tokens(*_tokenise(points, self.codes, self.kinds, self.zones))
         self.page_tokens = self.token_at(bounds)
+
+    @cached_property
+    def slots(self) -> Integers:
+        return gram_slots(self.tokens.words)
+
+    @cached_property
+    def prose_before(self) -> Integers:
+        """For each token, how many before it are words that no phone number, link or label explains."""
+        return _count_prose(self.tokens.kinds, self.slots, _detail_words())
 
     def token_at(self, offsets: Integers) -> Integers:
         """The first token that starts at or after each offset."""
@@ -118,6 +132,26 @@ def _tokenise(
         count, start = count + 1, end
     starts[count] = size
     return starts[: count + 1], words[:count], token_kinds[:count], shapes[:count], token_zones[:count]
+
+
+@cache
+def _detail_words() -> Bytes:
+    sheet, table = sheet_of_lines(DETAIL_WORDS.split()), np.zeros(DETAIL_SLOTS, np.uint8)
+    for before, end in pairwise(np.flatnonzero(sheet.tokens.kinds == Kind.LINE_END).tolist()):
+        if size := end - before - 1:
+            table[sheet.slots[size - 1, before + 1] % DETAIL_SLOTS] = 1
+    return table
+
+
+@compiled
+def _count_prose(kinds: Bytes, slots: Integers, detail_words: Bytes) -> Integers:
+    counts, explained_until = np.zeros(len(kinds) + 1, np.int32), 0
+    for token in range(len(kinds)):
+        for extra in range(LONGEST_GRAM):
+            if detail_words[slots[extra, token] & (DETAIL_SLOTS - 1)]:
+                explained_until = max(explained_until, token + extra + 1)
+        counts[token + 1] = counts[token] + (token >= explained_until and kinds[token] < Kind.DIGIT)
+    return counts
 
 
 def sheet_of_lines(lines: Iterable[str]) -> Sheet:

@@ -17,7 +17,8 @@ from pipelines.names.fitting import MarkedPage, adapt_tagger, find_names
 from pipelines.names.seeds import SHORTEST_LONG_SEED, Dictionary
 from pipelines.pairs.candidates import AddressedPage, sheet_of, stretches_to_tag, where_names_stand
 from pipelines.pairs.examples import touches
-from pipelines.pairs.shortlist import Shortlist
+from pipelines.pairs.rivalry import verifier_features
+from pipelines.pairs.shortlist import shortlist
 from pipelines.pairs.stage import Pairer, tabulate
 from pipelines.pairs.table import PairTable
 from pipelines.records import Page
@@ -82,9 +83,10 @@ def adapt(pairer: Pairer, pages: Iterable[Page], known: Iterable[Known], finder:
     labelled = int(np.count_nonzero(~np.isnan(verdicts)))
     if not marked and not labelled:
         raise KaimuError("none of the names is on any of the pages, so there is nothing to learn from")
-    shortlist = Shortlist(table, pairer.ranker.probabilities(table.features))
-    ranker = _taught(pairer.ranker, table.features, verdicts)
-    verifier = _taught(pairer.verifier, shortlist.features, verdicts[[o.row for o in shortlist.options]])
+    ranker, verifier = _taught(pairer.ranker, table.features, verdicts), pairer.verifier
+    if options := shortlist(table, ranker.probabilities(table.features)):
+        rows = [option.row for option in options]
+        verifier = _taught(verifier, verifier_features(table, options), verdicts[rows])
     return Adapted(Pairer(tagger, ranker, verifier), len(batch), len(marked), labelled)
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pipelines.addresses.grouping import AddressGroup
+from pipelines.compiling import compiled
 from pipelines.learning.chain import Integers
-from pipelines.names.characters import Kind, as_text
+from pipelines.names.characters import Codes, Kind, as_text
 from pipelines.names.sheet import Sheet, Zone
 from pipelines.names.tagger import NameSpans, Stretches
 from pipelines.records import Page, Span
@@ -18,7 +19,7 @@ from pipelines.records import Page, Span
 BEFORE_ADDRESS, AFTER_ADDRESS = 130, 45
 OPENING_HEADINGS = 4
 LONGEST_SET_OUT = 40
-MOST_OCCURRENCES = 60
+MOST_OCCURRENCES, MOST_TRIES = 60, 2_000
 LAST_PHRASE = re.compile(r"(?:[^\w ]|^)[ \d]*+([^\W\d](?:[\w ]*\w)?)\W{0,4}$")
 
 
@@ -106,25 +107,52 @@ def _leading_in(item: AddressedPage) -> Iterator[Span]:
 
 def gather(sheet: Sheet, letters: Letters, batch: Sequence[AddressedPage], tagged: NameSpans) -> Candidates:
     spans = _proposals(sheet, batch, tagged)
-    pages = np.searchsorted(sheet.offsets, spans[:, 0], "right") - 1
-    page_letters = letters.at([*sheet.offsets, len(sheet.text)]).tolist()
+    pages = (np.searchsorted(sheet.offsets, spans[:, 0], "right") - 1).astype(np.int32)
+    in_order = np.argsort(pages, kind="stable")
+    spans, pages = spans[in_order], pages[in_order]
+    lettered, text = letters.at(spans), letters.text
     chosen: dict[tuple[int, str], int] = {}
-    for row, (page, (first, end)) in enumerate(zip(pages.tolist(), letters.at(spans).tolist(), strict=True)):
+    for row, (page, (first, end)) in enumerate(zip(pages.tolist(), lettered.tolist(), strict=True)):
         if first < end:
-            chosen.setdefault((page, letters.text[first:end]), row)
-    ordered = sorted(chosen, key=lambda candidate: candidate[0])
-    owners, firsts, find = [], [], letters.text.find
-    for owner, (page, key) in enumerate(ordered):
-        at, limit = page_letters[page] - len(key), page_letters[page + 1]
-        for _ in range(MOST_OCCURRENCES):
-            if (at := find(key, at + len(key), limit)) < 0:
+            chosen.setdefault((page, text[first:end]), row)
+    rows = np.array(list(chosen.values()), np.intp)
+    page_letters = letters.at([*sheet.offsets, len(sheet.text)])
+    owners, firsts = _occurrences(letters.codes, page_letters, pages[rows], lettered[rows])
+    ends = firsts + (lettered[rows, 1] - lettered[rows, 0])[owners]
+    return Candidates([key for _, key in chosen], pages[rows], spans[rows], owners, firsts, ends)
+
+
+@compiled
+def _occurrences(
+    codes: Codes, page_letters: Integers, pages: Integers, spans: Integers
+) -> tuple[Integers, Integers]:
+    """Follows a chain through the page's copies of each candidate's first letter."""
+    room = len(spans) * (MOST_OCCURRENCES + 1)
+    owners, firsts = np.empty(room, np.int32), np.empty(room, np.int32)
+    heads, following = np.zeros(2**16, np.int32), np.empty(len(codes), np.int32)
+    count = 0
+    for owner in range(len(spans)):
+        page_first, page_end = page_letters[pages[owner]], page_letters[pages[owner] + 1]
+        if owner == 0 or pages[owner] != pages[owner - 1]:
+            for at in range(page_end - 1, page_first - 1, -1):
+                following[at] = heads[codes[at]] if heads[codes[at]] > at else page_end
+                heads[codes[at]] = at
+        first, size = spans[owner, 0], spans[owner, 1] - spans[owner, 0]
+        at, free, most = heads[codes[first]], page_first, count + MOST_OCCURRENCES
+        for _ in range(MOST_TRIES):
+            if at + size > page_end or count == most:
                 break
-            owners.append(owner)
-            firsts.append(at)
-    rows, keys = [chosen[candidate] for candidate in ordered], [key for _, key in ordered]
-    owned, first_letters = np.array(owners, np.int32), np.array(firsts, np.int32)
-    end_letters = first_letters + np.array(list(map(len, keys)), np.int32)[owned]
-    return Candidates(keys, pages[rows].astype(np.int32), spans[rows], owned, first_letters, end_letters)
+            same = 1
+            while same < size and codes[at + same] == codes[first + same]:
+                same += 1
+            if same == size and at >= free:
+                owners[count], firsts[count], free = owner, at, at + size
+                count += 1
+            at = following[at]
+        if first >= free:  # The search gave up before it came to the span itself.
+            owners[count], firsts[count] = owner, first
+            count += 1
+    return owners[:count], firsts[:count]
 
 
 def _proposals(sheet: Sheet, batch: Sequence[AddressedPage], tagged: NameSpans) -> Integers:

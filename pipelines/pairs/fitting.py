@@ -14,13 +14,14 @@ from pipelines.names.lexicon import Lexicon
 from pipelines.names.tagger import NameTagger
 from pipelines.pairs.choices import Choice
 from pipelines.pairs.examples import Example, TruePlace, lies_among
-from pipelines.pairs.shortlist import Shortlist
+from pipelines.pairs.rivalry import verifier_features
+from pipelines.pairs.shortlist import shortlist
 from pipelines.pairs.stage import Pairer, choose_names, tabulate
 from pipelines.pairs.table import PairTable
 
 REGULARISED = {"max_features": 0.3, "l2_regularization": 3.0, "min_samples_leaf": 30}
 RANKER = REGULARISED | {"max_depth": 6, "max_iter": 250, "learning_rate": 0.08, "max_leaf_nodes": 40}
-VERIFIER = REGULARISED | {"max_depth": 4, "max_iter": 150, "learning_rate": 0.05}
+VERIFIER = REGULARISED | {"max_depth": 5, "max_iter": 220, "learning_rate": 0.05}
 AUGMENTED_WEIGHT, OPTIONAL_WEIGHT = 0.5, 0.5
 
 Part = TypeVar("Part")
@@ -39,12 +40,12 @@ class Fold:
         return Rows(self.table.features, self._right, self._weights)
 
     def verifier_rows(self, ranker: Trees) -> Rows:
-        shortlist = Shortlist(self.table, ranker.probabilities(self.table.features))
-        rows = [option.row for option in shortlist.options]
-        return Rows(shortlist.features, self._right[rows], self._weights[rows])
+        options = shortlist(self.table, ranker.probabilities(self.table.features))
+        rows = [option.row for option in options]
+        return Rows(verifier_features(self.table, options), self._right[rows], self._weights[rows])
 
     def _judge(self) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
-        """Listed forms are right. A form that lies between two of them is neither right nor wrong."""
+        """Listed forms are right. One that lies between two, or joins two, is neither right nor wrong."""
         table, keys = self.table, self.table.candidates.keys
         doors = table.statements.doors[table.statement_rows]
         forms = [{letters_of(name) for place in places for name in place.names} for places in self.truth]
@@ -56,8 +57,12 @@ class Fold:
             zip(doors.tolist(), table.candidate_rows.tolist(), strict=True)
         ):
             right[row] = keys[candidate] in forms[door]
-            clear[row] = right[row] or not lies_among(keys[candidate], forms[door])
+            clear[row] = right[row] or not _is_variant(keys[candidate], forms[door])
         return right, weights[doors] * clear
+
+
+def _is_variant(key: str, forms: set[str]) -> bool:
+    return lies_among(key, forms) or any(key.startswith(form) and key[len(form) :] in forms for form in forms)
 
 
 def _weight(example: Example, places: list[TruePlace]) -> float:

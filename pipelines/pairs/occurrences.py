@@ -15,13 +15,14 @@ from pipelines.names.lexicon import (
     IN_PROSE,
     NAME_LIKE,
     REGION,
+    STARTS_LISTED,
     Lexicon,
     gram_slots,
 )
 from pipelines.names.sheet import Sheet, Zone
 from pipelines.names.tagger import NameSpans
 from pipelines.pairs.candidates import AddressedPage, Candidates, Letters
-from pipelines.taiwan.address_roles import BRANCH_ENDINGS
+from pipelines.taiwan.address_roles import BRANCH_ENDINGS, VENUE_ENDINGS
 
 Columns = dict[str, NDArray[Any]]
 
@@ -40,8 +41,16 @@ class Occurrences:
             "letters_after": line_end - end,
             "kind_before": sheet.kinds[self.starts - 1],
             "kind_after": sheet.kinds[self.ends],
+            "code_before": _mark(sheet, self.starts - 1),
+            "code_after": sheet.codes[self.ends],
             **_tagger_support(letters, first, end, tagged),
         }
+
+
+def _mark(sheet: Sheet, offsets: Integers) -> NDArray[Any]:
+    """The bullet or punctuation mark at each offset, looking past one space; 0 for a letter."""
+    offsets = offsets - (sheet.kinds[offsets] == Kind.SPACE)
+    return np.where(sheet.kinds[offsets] < Kind.SPACE, 0, sheet.codes[offsets])
 
 
 def _tagger_support(letters: Letters, first: Integers, end: Integers, tagged: NameSpans) -> Columns:
@@ -147,6 +156,9 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
     def mean_of_pairs(values: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(total(values * inside) / np.maximum(sizes - 1, 1))
 
+    def least_of_pairs(values: NDArray[Any]) -> NDArray[Any]:
+        return np.minimum.reduceat(np.where(inside, values, 4), begins)
+
     return {
         "letters": np.array(list(map(len, candidates.keys))),
         "tokens": sizes,
@@ -159,6 +171,14 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
         "opens_with_branch": (pairs[begins] >> BRANCH & 1) * has_pair,
         "closes_with_branch": (pairs[last_pair] >> BRANCH & 1) * has_pair,
         "ends_like_branch": np.array([key.endswith(BRANCH_ENDINGS) for key in candidates.keys]),
+        "ends_like_venue": np.array([key.endswith(VENUE_ENDINGS) for key in candidates.keys]),
+        "rarest_in_prose": least_of_pairs(pairs >> IN_PROSE & 3),
+        "unlisted_pairs": total(inside & (pairs >> NAME_LIKE & 7 == 0)),
+        "unlisted_triples": total(inside & np.roll(inside, -1) & (triples >> NAME_LIKE & 7 == 0)),
+        "rare_triples": total(inside & np.roll(inside, -1) & (triples >> IN_PROSE & 3 == 0)),
+        "opening_triple": (triples[begins] >> STARTS_LISTED & 3) * has_triple,
+        "opening_listed": (pairs[begins] >> STARTS_LISTED & 3) * has_pair,
+        "closes_with_food": (pairs[last_pair] >> FOOD & 1) * has_pair,
         "opening_pair": (pairs[begins] >> IN_PROSE & 3) * has_pair,
         "opens_with_region": (pairs[begins] >> REGION & 1) * has_pair,
         "opens_with_food": (pairs[begins] >> FOOD & 1) * has_pair,

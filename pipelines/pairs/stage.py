@@ -14,8 +14,9 @@ from pipelines.names.characters import tidy_name
 from pipelines.names.tagger import NameTagger
 from pipelines.pairs.candidates import AddressedPage, sheet_of, stretches_to_tag
 from pipelines.pairs.choices import Choice, choose
+from pipelines.pairs.rivalry import verifier_features
 from pipelines.pairs.sections import assign_sections
-from pipelines.pairs.shortlist import Option, Shortlist
+from pipelines.pairs.shortlist import Option, shortlist
 from pipelines.pairs.table import PairTable
 from pipelines.records import Pair, PairedPage, Span
 
@@ -28,8 +29,10 @@ def tabulate(tagger: NameTagger, batch: Sequence[AddressedPage]) -> PairTable:
 
 
 def choose_names(table: PairTable, ranker: Trees, verifier: Trees) -> list[Choice]:
-    shortlist = Shortlist(table, ranker.probabilities(table.features))
-    return choose(shortlist.options, verifier.probabilities(shortlist.features).tolist())
+    options = shortlist(table, ranker.probabilities(table.features))
+    return (
+        choose(options, verifier.probabilities(verifier_features(table, options)).tolist()) if options else []
+    )
 
 
 @dataclass(frozen=True, slots=True)

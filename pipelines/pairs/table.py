@@ -28,11 +28,14 @@ class Statements:
 
     def __init__(self, sheet: Sheet, batch: Sequence[AddressedPage]) -> None:
         found, door = [], 0
+        #: For each door, the places that its address names.
+        self.localities: list[str] = []
         for page, (item, offset) in enumerate(zip(batch, sheet.offsets, strict=True)):
             for group in item.groups:
                 found += [
                     (offset + at.start, offset + at.end, page, door, at.bare) for at in group.statements
                 ]
+                self.localities.append("".join(filter(None, group.fullest.address[:4])).replace("臺", "台"))
                 door += 1
         self.starts, self.ends, self.pages, self.doors, self.bare = np.array(sorted(found), np.int32).T
 
@@ -55,6 +58,9 @@ class PairTable:
         by_column = np.array([columns[name] for name in self.column_names], np.float32)
         self.features = np.ascontiguousarray(by_column.T)
 
+    def column(self, name: str) -> NDArray[np.float32]:
+        return self.features[:, self.column_names.index(name)]
+
     def _standing(self, of_name: Columns) -> Columns:
         """How each candidate compares with the others on its page."""
         pages = self.candidates.pages
@@ -68,7 +74,7 @@ class PairTable:
             "repeats": of_name["count"] * of_name["most_exact"],
             "title": of_name["title_chance"].clip(min=0),
         }.items():
-            best = _best_of_group(values, pages)
+            best = best_of_group(values, pages)
             columns[f"share_of_best_{name}"], columns[f"best_{name}"] = values / best.clip(min=1), best
         return columns
 
@@ -117,8 +123,19 @@ class PairTable:
             "address_kind_before": sheet.kinds[starts - 1],
             "address_kind_after": sheet.kinds[ends],
             "address_bare": statements.bare,
+            "address_in_furniture": self._in_furniture(),
             **{f"address_{role}": np.array(roles)[:, at] for at, role in enumerate(ADDRESS_ROLES)},
         }
+
+    def _in_furniture(self) -> NDArray[np.bool_]:
+        statements = self.statements
+        starts = statements.starts - np.array(self.sheet.offsets)[statements.pages]
+        return np.array(
+            [
+                any(first <= start < end for first, end in self.batch[page].page.furniture)
+                for page, start in zip(statements.pages.tolist(), starts.tolist(), strict=True)
+            ]
+        )
 
     def _describe_gaps(self, tagged: NameSpans) -> Columns:
         """The name's nearest occurrence on each side of the address, and what lies between the two."""
@@ -137,7 +154,8 @@ class PairTable:
 
         def progress(offsets: Integers) -> NDArray[np.int64]:
             passed = [marks.searchsorted(offsets) for marks in landmarks.values()]
-            return np.array([offsets, *passed[:-1], name_mass[passed[-1]]])
+            prose = self.sheet.prose_before[self.sheet.token_at(offsets)]
+            return np.array([offsets, prose, *passed[:-1], name_mass[passed[-1]]])
 
         size = np.int64(len(self.sheet.text))
         after = (seen.owners * size + seen.starts).searchsorted(candidates * size + statements.starts[rows])
@@ -150,20 +168,23 @@ class PairTable:
             present = np.append(seen.owners, -1)[nearest] == candidates
             nearest = np.where(present, nearest, 0)
             between = np.where(present, sign * (at_address[:, rows] - at_name[:, nearest]), ABSENT)
-            for what, amount in zip(["gap", *landmarks], between, strict=True):
+            for what, amount in zip(["gap", "prose", *landmarks], between, strict=True):
                 columns[f"{side}_{what}"] = amount
             for what, values in seen.columns.items():
                 columns[f"{side}_{what}"] = np.where(present, values[nearest], -1)
         closest = -columns["before_gap"]
         door_and_name = np.unique(statements.doors[rows] * size + candidates, return_inverse=True)[1]
-        columns["closest_to_this_door"] = -_best_of_group(closest, door_and_name)
-        columns["closer_to_another"] = _best_of_group(closest, candidates) - closest
+        columns["closest_to_this_door"] = -best_of_group(closest, door_and_name)
+        columns["closer_to_another"] = best_of_group(closest, candidates) - closest
         near = columns["before_exact"] * (columns["before_addresses"] == 0)
-        columns["best_since_last_address"] = _best_of_group(near, rows)
+        columns["prose_after_last_name"] = columns["before_prose"] + best_of_group(
+            np.where(near > 200, -columns["before_prose"], -ABSENT), rows
+        )
+        columns["best_since_last_address"] = best_of_group(near, rows)
         return columns
 
 
-def _best_of_group(values: NDArray[Any], groups: NDArray[Any]) -> NDArray[Any]:
+def best_of_group(values: NDArray[Any], groups: NDArray[Any]) -> NDArray[Any]:
     best = np.full(groups.max(initial=0) + 1, values.min(initial=0))
     np.maximum.at(best, groups, values)
     return best.take(groups)

@@ -6,15 +6,20 @@ from zlib import crc32
 from pipelines.addresses.finder import AddressFinder
 from pipelines.pairs.corpus import Corpus
 from pipelines.pairs.fitting import CrossFit
+from pipelines.pairs.stage import Pairer
 
 FOLDS = 3
 
 
+def fit_pairer(corpus: Corpus) -> Pairer:
+    folds = corpus.folds(lambda example: crc32(example.item.page.url.encode()) % FOLDS, FOLDS)
+    return CrossFit(folds, corpus.lexicon).pairer()
+
+
 def train(data: Path, out: Path) -> dict[str, float]:
     corpus = Corpus(data, AddressFinder(out))
-    folds = corpus.folds(lambda example: crc32(example.item.page.url.encode()) % FOLDS, FOLDS)
-    CrossFit(folds, corpus.lexicon).pairer().save(out)
+    fit_pairer(corpus).save(out)
     return {
         "labelled_pages": sum(example.truth is not None for example in corpus.examples),
-        "augmented_pages": sum(example.augmented for fold in folds for example in fold),
+        "labelled_sentences": sum(len(example.sentences) for example in corpus.examples),
     }

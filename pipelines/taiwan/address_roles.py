@@ -3,6 +3,11 @@
 import re
 
 BRANCH_ENDINGS = ("店", "館", "門市")
+#: The endings of places that house other shops, and so share their address.
+VENUE_ENDINGS = (
+    *("酒店", "飯店", "百貨", "夜市", "市場", "商圈", "商場", "園區", "社區", "廣場", "中心", "漁港"),
+    *("老街", "車站", "美食街", "地下街", "三越", "遠百", "outlet", "sogo", "mall"),
+)
 NAME_AND_BRANCH = re.compile(rf"(.{{2,}}?)\s*[-(（ _]+(\w{{2,8}}(?:{'|'.join(BRANCH_ENDINGS)}))[)）]?")
 #: The end of a branch's name, then at most a phone number and a label, up to the end of the text searched.
 BRANCH_LABEL = re.compile(

@@ -10,13 +10,24 @@ EXTRA_LINES = (
     "今日營業: 11:00-21:00|現正營業|低消一杯飲料|咖啡 甜點 早午餐|捷運步行約5分鐘|推薦指數：★★★★|"
     "不限時 有插座|了解更多|收藏 分享|小吃、麵食|立即訂位"
 )
+LINK_LINES = (
+    "官網：[URL]|官方網站：[URL]|FB：[URL]|食記：[URL]|文章：[URL]|[URL]|粉絲團：Facebook|官網 Facebook|"
+    "FB粉絲團|網址：[URL]|粉絲專頁：請點我|完整文章|地圖|Facebook|官方FB：[URL]|菜單：[URL]"
+)
+VENUES = (
+    "{area}百貨|新光三越|大遠百|微風廣場|{area}晶華酒店|{area}大飯店|{area}夜市|{area}黃昏市場|{area}商圈|"
+    "環球購物中心|SOGO|{area}文創園區|誠品生活|{area}老街|{area}車站|三井OUTLET"
+)
+VENUE_TITLES = "{title} @ {venue}|{venue} {title}|{title}({venue})|{venue}美食｜{title}|{title}。{venue}"
 INFO_HEADINGS = (
     "店家資訊|餐廳資訊|詳細資訊|相關資訊|基本資料|Info|INFORMATION|店家資料|交通資訊|怎麼去|景點資訊|後記"
 )
-NAME_ORNAMENTS = "{}|{}|{}|{}|{}|【{}】|《{}》|「{}」|■ {}|◆{}|★{}★|📍{}|[{}]|- {} -|▶ {}|#{}|☕ {}|*{}"
+NAME_ORNAMENTS = (
+    "{}|{}|{}|{}|{}|【{}】|《{}》|「{}」|■ {}|◆{}|★{}★|📍{}|[{}]|- {} -|▶ {}|#{}|☕ {}|*{}|▲{}|►{}|◎{}"
+)
 NAME_SUFFIXES = (
     "{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}4.5|{} 4.2 (36)|{}3.9★|{}（{slogan}）|{} 店家資訊|{}資訊|關於{}|"
-    "{}（官網）|{} (FB)|{} 營業資訊"
+    "{}（官網）|{} (FB)|{} 營業資訊|{} ▎|{} |{}-|{}：|{}({food})|{} {food}|{}4.0(12)|{}5.0|{} 3.5"
 )
 ENTRY_HEADINGS = (
     "{name}|{name}|{name}|{name}{n}|{name} {n}人推薦|{name} {slogan}|▲{name}|{name}({food})|{n}. {name}|"

@@ -22,6 +22,8 @@ class Composer:
         self.pick, self.odds, self.phrase = materials.pick, materials.odds, materials.phrase
         self.places: list[TruePlace] = []
         self.other_names: list[str] = []
+        #: The article alone, as a feed or a scraper gives it, with none of the site around it.
+        self.bare = False
 
     def post(self) -> str:
         shop = self._shop()
@@ -35,7 +37,7 @@ class Composer:
             details = each("p", self._other_titles()) + details
         cut = self.materials.chance.choice([0, 2, len(shop.lines), len(shop.lines)])
         body = each("p", shop.lines[:cut]) + details + each("p", shop.lines[cut:])
-        return self._publish(shop.title, body + json_ld([shop]) * self.odds(0.08))
+        return self._publish(shop.title, body + self._json_ld([shop], 0.12))
 
     def listicle(self) -> str:
         shops = self._shops()
@@ -49,7 +51,7 @@ class Composer:
             parts += [wrap(tag, self.phrase(heading, shop, n=number)) * headed]
             parts += entry[::-1] if details_first else entry
         title = shops[0].title if self.odds(0.15) else self.phrase(phrases.LIST_TITLES, shops[0])
-        return self._publish(title, "".join(parts) + json_ld(shops) * self.odds(0.12))
+        return self._publish(title, "".join(parts) + self._json_ld(shops, 0.15))
 
     def table(self) -> str:
         shops = self._shops()
@@ -83,18 +85,28 @@ class Composer:
         if self.odds(0.4):
             body += wrap("h2", self.pick(phrases.SHOP_MENU)) + details
             details *= self.odds(0.4)
-        return self._own_page(shop, body + json_ld([shop]) * self.odds(0.3), details)
+        return self._own_page(shop, body + self._json_ld([shop], 0.3), details)
 
     def branches(self) -> str:
-        chain = self.materials.shop()
-        self.other_names += chain.names
-        chain.names = [name for name in chain.names if not name.endswith(("店", ")", "）"))] or chain.names
+        """A chain's branches, often after a post about one of them, whose name the others must not take."""
+        visited = self.materials.shop(branch_odds=0.5)
+        self.other_names += visited.names
+        brand = [name for name in visited.names if not name.endswith(("店", "館", "門市", ")", "）"))]
+        chain = replace(visited, names=brand or visited.names, venue="")
         heading, tag = self.pick(phrases.BRANCH_HEADINGS), self.pick("h3|h4|p|p")
-        style, inline = DetailsStyle(self.materials, "none"), self.pick("|||：| |-| - |地址：")
-        parts = [wrap("p", self.phrase("{name}|店名：{name}|【{name}】|{name} 分店資訊|分店資訊|", chain))]
+        style, inline = DetailsStyle(self.materials, "none"), self.pick("||||：| |-| - |地址：")
+        if self.odds(0.5):
+            self.places.append(TruePlace(visited.names, unescape(visited.address)))
+            parts = [DetailsStyle(self.materials, "field|line|line").render(visited)]
+            parts += [wrap("p", self.pick("其他分店|分店資訊：|其它分店：|||"))]
+        else:
+            parts = [
+                wrap("p", self.phrase("{name}|店名：{name}|【{name}】|{name} 分店資訊|分店資訊|", chain))
+            ]
+            parts += [each("p", self.materials.some(phrases.LINK_LINES, 2))]
         for _ in range(self.materials.chance.randint(1, 5)):
             other = self.materials.shop()
-            own_heading = "{name} {branch}" if len(parts) == 1 and self.odds(0.25) else heading
+            own_heading = "{name} {branch}" if len(parts) == 2 and self.odds(0.15) else heading
             shown = self.phrase(own_heading, chain, branch=other.words["branch"])
             names = [unescape(shown)] * ("{name}" in own_heading) + chain.names
             self.places.append(TruePlace(names, unescape(other.address)))
@@ -104,10 +116,10 @@ class Composer:
                 )
             else:
                 parts.append(wrap(tag, shown) + style.render(replace(chain, address=other.address)))
-        if self.odds(0.35):
+        if self.odds(0.25):
             return self._own_page(chain, "".join(parts), "")
         self.other_names += chain.other_names
-        return self._publish(chain.title, each("p", chain.lines) + "".join(parts))
+        return self._publish(visited.title, each("p", visited.lines) + "".join(parts))
 
     def news(self) -> str:
         shops = [self._shop() for _ in range(self.materials.chance.choice([0, 1, 1, 2, 3]))]
@@ -131,6 +143,9 @@ class Composer:
     def _shops(self) -> list[Shop]:
         return [self._shop() for _ in range(self.materials.chance.randint(2, 5))]
 
+    def _json_ld(self, shops: list[Shop], odds: float) -> str:
+        return json_ld(shops) * (not self.bare and self.odds(odds))
+
     def _other_titles(self) -> list[str]:
         others = [self.materials.shop() for _ in range(3)]
         self.other_names += [name for other in others for name in other.names + other.other_names]
@@ -144,8 +159,10 @@ class Composer:
         self.places.append(TruePlace([], unescape(address), optional=True))
         return self.phrase(phrases.ASIDE_SENTENCES, shop, address=address)
 
-    def _publish(self, title: str, article: str, publisher_odds: float = 0.06) -> str:
+    def _publish(self, title: str, article: str, publisher_odds: float = 0.12) -> str:
         """Set an article in a blog or news site, with links to its other posts."""
+        if self.bare:
+            return f"<title>{title}</title>{article}"
         site = self.materials.site_name()
         links = wrap("h3", self.pick(phrases.SIDEBAR_HEADINGS)) + each(
             self.pick("li|h4"), self._other_titles()
@@ -155,7 +172,7 @@ class Composer:
         headline = wrap(self.pick("h1|h1|h2|h3|div"), title) + wrap("p", "2021-03-14") * self.odds(0.6)
         office = ""
         if self.odds(publisher_odds):
-            publisher = replace(self.materials.shop(), names=[site])
+            publisher = replace(self.materials.shop(), names=[site], venue="")
             office = DetailsStyle(self.materials, "none").render(publisher)
             self.places.append(TruePlace([], unescape(publisher.address), optional=True))
         body = links + headline + article if self.odds(0.2) else headline + article + links
@@ -188,8 +205,9 @@ LAYOUTS: dict[Callable[[Composer], str], int] = {
 def compose(materials: Materials, finder: AddressFinder, count: int) -> Iterator[Example]:
     for number, layout in enumerate(materials.chance.choices(list(LAYOUTS), list(LAYOUTS.values()), k=count)):
         composer = Composer(materials)
+        composer.bare = layout not in (Composer.table, Composer.own_site) and materials.odds(0.35)
         page = read_page(RawPage(f"http://{layout.__name__}.invalid/{number}", layout(composer).encode()))
-        page = run_together(page) if layout is not Composer.table and materials.odds(0.25) else page
+        page = run_together(page) if composer.bare and materials.odds(0.85) else page
         example = example_of(page, composer.places, composer.other_names, finder)
         example.augmented = True
         if example.truth and all(example.truth):

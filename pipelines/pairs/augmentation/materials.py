@@ -40,6 +40,8 @@ class Shop:
     lines: list[str]
     other_names: list[str]
     words: dict[str, str] = field(default_factory=dict)
+    #: The mall, hotel or market that houses it.
+    venue: str = ""
 
 
 def stories_in(examples: Sequence[Example]) -> Iterator[Story]:
@@ -87,7 +89,7 @@ class Materials:
     def site_name(self) -> str:
         return self.pick(phrases.BLOG_NAMES).format(self.pick(phrases.BLOGGERS) + self.pick(phrases.BLOGGERS))
 
-    def shop(self) -> Shop:
+    def shop(self, branch_odds: float = 0.15) -> Shop:
         story, listed = self.chance.choice(self._stories), self.chance.choice(self._listed)
         names = story.names if self.odds(0.3) else forms_of(listed.name)
         names = self.chance.choice(self._stories).names if self.odds(0.15) else names
@@ -108,8 +110,10 @@ class Materials:
         stem = "".join(self.chance.sample(stems, self.chance.choice([1, 1, 1, 2])))
         shop.words["branch"] = stem + self.pick(phrases.BRANCH_KINDS)
         shop.words["slogan"] = self.phrase(phrases.SLOGANS, shop)
-        if names is not story.names and self.odds(0.15) and not names[0].endswith(("店", ")")):
-            joined = self.pick("{} {}|{}{}|{}({})|{}-{}|{}（{}）").format(names[0], shop.words["branch"])
+        if names is not story.names and self.odds(branch_odds) and not names[0].endswith(("店", ")")):
+            joined = self.pick("{} {}|{}{}|{}({})|{}-{}|{}（{}）|{}@{}").format(
+                names[0], shop.words["branch"]
+            )
             shop.names = [joined, *names]
         first = self.chance.randrange(len(story.lines) // 2)
         title, *shop.lines = (
@@ -118,6 +122,10 @@ class Materials:
         )
         title = title if self.odds(0.3) else re.sub(r"^\[..\] ?", "", title)
         shop.title = title if self.odds(0.5) else self.phrase(phrases.POST_TITLES, shop)
+        if self.odds(0.07):
+            shop.venue = self.phrase(phrases.VENUES, shop)
+            shop.title = self.phrase(phrases.VENUE_TITLES, shop, title=shop.title, venue=shop.venue)
+            shop.other_names = [*shop.other_names, shop.venue]
         return shop
 
     def phone(self) -> str:

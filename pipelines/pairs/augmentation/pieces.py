@@ -40,6 +40,7 @@ class DetailsStyle:
         self._kinds = ["address", *materials.some("phone|hours|extra|extra", 4)]
         if materials.odds(0.5):
             materials.chance.shuffle(self._kinds)
+        self._links = materials.some(phrases.LINK_LINES, 2) * materials.odds(0.4)
         self._extra, self._ornament = pick(phrases.EXTRA_LINES), pick(phrases.NAME_ORNAMENTS)
         self._suffix, self._heading = pick(phrases.NAME_SUFFIXES), pick("h2|h3|h4")
 
@@ -48,7 +49,7 @@ class DetailsStyle:
         name = materials.name(shop)
         values = {
             "name": name,
-            "address": shop.address,
+            "address": shop.address + f"({shop.venue}{materials.pick('|B1|4樓|內')})" * bool(shop.venue),
             "phone": materials.phone(),
             "hours": materials.hours(),
         }
@@ -60,6 +61,7 @@ class DetailsStyle:
             )
             for kind in ["name"] * (self.naming == "field") + self._kinds
         ]
+        rows[self.naming == "field" : self.naming == "field"] = self._links
         shown = self._ornament.format(self._suffix.format(name, **shop.words))
         heading = wrap(self._heading, shown) if self.naming == "heading" else ""
         return heading + wrap("div", self._joint.join([shown] * (self.naming == "line") + rows))
