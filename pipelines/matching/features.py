@@ -67,6 +67,9 @@ class PairFeatures:
             float(closest[0] is ours[0]) + float(closest[1] is theirs[0]),
         ]
 
+    def rarest(self, profile: Profile) -> float:
+        return max(self._rarities.get(piece, RARE) for piece in profile.core_grams)
+
     def _profiles(self, name: str, aliases: tuple[str, ...]) -> list[Profile]:
         """The main name comes first."""
         return [self._profile(text) for text in (*names_within(name), *aliases)]
@@ -197,6 +200,7 @@ def _distinctions(one: Profile, other: Profile) -> list[float]:
     return [
         _covered(one.branch, other.branch),
         _agreement(one.name.trade, other.name.trade),
+        float(one.name.trade == "lodging") + float(other.name.trade == "lodging"),
         _agreement(*numerals),
         float(one.name.is_company) + float(other.name.is_company),
         float(one.name.is_annex != other.name.is_annex),

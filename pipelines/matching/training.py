@@ -29,7 +29,7 @@ from pipelines.matching.labels import (
 )
 from pipelines.matching.matcher import MODEL
 from pipelines.matching.names import grams, parse_name
-from pipelines.matching.variants import Variants, is_plain_sign
+from pipelines.matching.variants import Variants
 from pipelines.model_files import save_model
 from pipelines.taiwan.trade_words import CHAIN_NAMES
 
@@ -37,7 +37,7 @@ from pipelines.taiwan.trade_words import CHAIN_NAMES
 FEWEST_HOLDERS = 6
 #: Shops are named after their street too, so a piece that names a branch half the time only says where.
 BRANCH_WEIGHT = 2
-VARIANTS, VARIANT_WEIGHT = 28_000, 0.08
+VARIANTS, VARIANT_WEIGHT = 30_000, 0.08
 #: The threshold is the lowest that reaches this on held-out labelled pairs, and never under a half.
 PRECISION = 0.988
 FEWEST_TO_TUNE, UNTUNED_THRESHOLD = 500, 0.8
@@ -70,8 +70,8 @@ def _unlabelled(registry: list[dict[str, str]], finder: AddressFinder) -> list[L
     """Pairs whose answer follows from how they were made."""
     chance = random.Random(0)
     sample = (listing_of(row, finder) for row in chance.sample(registry, min(len(registry), 50_000)))
-    signs = [one for one in sample if one and one.address.number and is_plain_sign(one.name)]
-    pairs = [*Variants(signs, chance).pairs(VARIANTS), *fellow_tenants(registry, finder, chance)]
+    numbered = [one for one in sample if one and one.address.number]
+    pairs = [*Variants(numbered, chance).pairs(VARIANTS), *fellow_tenants(registry, finder, chance)]
     return [pair for pair in pairs if not is_held_out(pair.first.address)]
 
 

@@ -17,7 +17,12 @@ _COMMON_ENDING = 12
 _LATIN = re.compile(r"[A-Za-z][A-Za-z0-9 .'&]{3,}")
 
 
-def is_plain_sign(text: str) -> bool:
+def _is_hotel(text: str) -> bool:
+    name = parse_name(text)
+    return name.trade == "lodging" and not name.is_company
+
+
+def _is_plain_sign(text: str) -> bool:
     """Whether a name is short and only the shop's own, so that rewriting it has a certain answer."""
     name = parse_name(text)
     is_borrowed = any(word in name.whole for word in VENUES.split())
@@ -30,7 +35,9 @@ def is_plain_sign(text: str) -> bool:
 
 class Variants:
     def __init__(self, listings: Sequence[Listing], chance: random.Random) -> None:
-        """`listings` have the names on shops' signs, and house numbers."""
+        """`listings` have house numbers."""
+        hotels = [listing for listing in listings if _is_hotel(listing.name)]
+        listings = [listing for listing in listings if _is_plain_sign(listing.name)]
         self._listings, self._chance = listings, chance
         names = [parse_name(listing.name) for listing in listings]
         self._branches = [name.branch for name in names if 1 < len(name.branch) < 5]
@@ -38,6 +45,7 @@ class Variants:
             name.whole[-length:] for name in names if name.trade == "food" for length in (2, 3, 4)
         )
         self._dishes = [ending for ending, count in endings.items() if count >= _COMMON_ENDING]
+        self._hotels = hotels
         self._by_ending, self._by_start = defaultdict(list), defaultdict(list)
         for listing, name in zip(listings, names, strict=True):
             self._by_ending[name.whole[-2:]].append(listing)
@@ -51,6 +59,7 @@ class Variants:
             self._neighbour,
             self._neighbour,
             self._described,
+            self._in_hotel,
             self._tenants,
             self._tenants,
             self._branch,
@@ -103,6 +112,17 @@ class Variants:
             return None
         again = choice((sign, sign, layout.format(sign, venue), choice(_IN_VENUE).format(sign, venue)))
         return LabelledPair(ours, Listing(again, choice((address, self._vaguer(address)))), True)
+
+    def _in_hotel(self, listing: Listing) -> LabelledPair | None:
+        """A hotel, and a restaurant that borrows its name and often its switchboard."""
+        choice = self._chance.choice
+        if parse_name(listing.name).trade != "food" or not self._hotels:
+            return None
+        hotel = choice(self._hotels)._replace(phone="1")
+        borrowed = choice((hotel.name, parse_name(hotel.name).core))
+        sign = choice((listing.name, parse_name(listing.name).core))
+        name = choice(("{1}{0}", "{1} {0}", "{0} {1}", "{0}")).format(sign, borrowed)
+        return LabelledPair(hotel, Listing(name, hotel.address, phone=choice(("1", "2", None))), False)
 
     def _described(self, listing: Listing) -> LabelledPair | None:
         """Writers add what an eatery sells, each in their own words."""
@@ -157,7 +177,7 @@ class Variants:
 
     def _with_phones(self, pair: LabelledPair) -> LabelledPair:
         """Pages give a phone about half the time. A shop may have two, and a building may share one."""
-        if self._chance.random() < 0.6:
+        if pair.first.phone or self._chance.random() < 0.6:
             return pair
         agree = self._chance.random() < (0.85 if pair.same else 0.02)
         return pair._replace(

@@ -30,6 +30,7 @@ def test_spellings_languages_and_address_forms_make_one_place(table):
         (("霧鹿咖啡", HOME), ("石階咖啡", HOME + "2樓")),
         (("霧鹿咖啡 星河廣場店", HOME), ("石階拉麵 星河廣場店", HOME)),
         (("霧鹿軒 星河酒店", HOME), ("星河酒店石階牛排", HOME)),
+        (("星河大飯店", HOME), ("星河大飯店石階牛排", HOME)),
         (("霧鹿診所", HOME), ("霧鹿藥局", HOME)),
         (("霧鹿咖啡", "臺南市新營區中山路10號"), ("霧鹿咖啡", "臺南市永康區中山路10號")),
     ],
@@ -136,6 +137,14 @@ def test_a_move_from_one_of_several_namesakes_is_left_for_review(table):
     )
 
     assert (len(places), len(table.duplicates())) == (3, 2)
+
+
+def test_a_move_does_not_take_over_a_stall_named_for_the_same_dish(quick_table):
+    places = quick_table.add(
+        page("a", mention("東山鴨頭")), page("b", mention("東山鴨頭", ELSEWHERE, event=event("moved")))
+    )
+
+    assert len(places) == 2
 
 
 def test_the_tenant_after_a_move_is_another_place(quick_table):
