@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import gc
 import multiprocessing
 import os
 import subprocess
@@ -9,25 +10,24 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from sqlalchemy import func, select
 
+from benchmarks.resolving import fill
 from pipelines.addresses.gazetteer import read_table
 from pipelines.mining import Miner
 from pipelines.pages.archives import read_pages
 from pipelines.settings import MiningSettings
-from store.database import open_store, utc_now
+from store.database import open_store
 from store.exports.formats import FORMATS
-from store.places import models
-from store.places.resolving import resolve_pending
-from store.places.saving import FetchedMentions, save_pages
 from store.schema.basemap import base_matches, base_places
 from store.schema.places import places
 
 SETTINGS = MiningSettings()
 BATCH_PAGES = 100
-ROUNDS = 3
 
 
 def report(label, rows, *arguments):
@@ -42,9 +42,13 @@ def report(label, rows, *arguments):
     print(f"{label:24}{rows:11,}{seconds:9.1f}{cpu:8.1f}{usage.ru_maxrss / 1024:9.0f}", flush=True)
 
 
-def in_own_process(function, *arguments):
+def own_process():
     """Keeps one measurement's caches from the next, and its memory from the commands that are timed."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("fork"), gc.freeze)
+
+
+def in_own_process(function, *arguments):
+    with own_process() as pool:
         return pool.submit(function, *arguments).result()
 
 
@@ -61,41 +65,37 @@ def write_denser_registry(data, path, times):
                 writer.writerow(row | {"name": donor["name"], "phone": donor["phone"]})
 
 
-def save_and_resolve(connection, batches):
-    for batch in batches:
-        save_pages(connection, [FetchedMentions(page, utc_now()) for page in batch], "benchmark", utc_now())
-        while resolve_pending(connection, SETTINGS, utc_now()).listings:
-            pass
+@cache
+def opened(path):
+    return open_store(path)
 
 
-def time_storing(path, batches):
-    """CPU seconds, and the places found in the base map. Rolled back, so that it can be repeated."""
-    with open_store(path) as store, store.write() as connection:
-        started = time.process_time()
-        save_and_resolve(connection, batches)
-        result = time.process_time() - started, connection.scalar(select(func.count(base_matches.c.place_id)))
-        connection.rollback()
-    return result
+def time_storing(path, batch):
+    started = time.process_time()
+    fill(opened(path), batch, SETTINGS)
+    return time.process_time() - started
 
 
 def compare_mining(data, stores):
-    """Leaves the places in the first store."""
+    """The stores take each batch in turn, in a process each, so that all meet the same load."""
     pages, miner = list(read_pages(data / "web" / "train.warc.gz")), Miner(SETTINGS)
     miner.mine(pages[:BATCH_PAGES])
-    models.matcher(None), models.address_finder(None), models.locator(None)
-    started = time.process_time()
-    batches = [miner.mine(pages[start : start + BATCH_PAGES]) for start in range(0, len(pages), BATCH_PAGES)]
-    mining = time.process_time() - started
-    rounds = [[in_own_process(time_storing, path, batches) for path in stores] for _ in range(ROUNDS)]
-    best = [min(results) for results in zip(*rounds, strict=True)]
+    mining, storing = 0.0, dict.fromkeys(stores, 0.0)
+    with ExitStack() as stack:
+        pools = {path: stack.enter_context(own_process()) for path in stores}
+        for start in range(0, len(pages), BATCH_PAGES):
+            started = time.process_time()
+            batch = miner.mine(pages[start : start + BATCH_PAGES])
+            mining += time.process_time() - started
+            for path, pool in pools.items():
+                storing[path] += pool.submit(time_storing, path, batch).result()
 
-    print(f"\n{len(pages):,} pages, mined in {mining:.1f} CPU s and then stored; best of {ROUNDS}")
+    print(f"\n{len(pages):,} pages, mined in {mining:.1f} CPU s and then stored")
     print(f"{'base map':>11}{'known':>7}{'storing s':>11}{'in all s':>10}{'slower':>8}")
-    for path, (storing, known) in zip(stores, best, strict=True):
-        slower = (mining + storing) / (mining + best[0][0]) - 1
-        print(f"{count(path, base_places):11,}{known:7,}{storing:11.1f}{mining + storing:10.1f}{slower:8.0%}")
-    with open_store(stores[0]) as store, store.write() as connection:
-        save_and_resolve(connection, batches)
+    for path, seconds in storing.items():
+        rows, known = count(path, base_places), count(path, base_matches)
+        slower = (seconds - storing[stores[0]]) / (mining + storing[stores[0]])
+        print(f"{rows:11,}{known:7,}{seconds:11.1f}{mining + seconds:10.1f}{slower:8.0%}")
 
 
 def count(path, table):

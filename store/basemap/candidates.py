@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, func, select
 
 from pipelines.addresses.records import Address
 from pipelines.matching.keys import door_key, name_key, street_key
 from pipelines.matching.listing import Listing
 from store.basemap.cells import NEAR_METRES, Point, cells_near, metres_between
-from store.basemap.shortlist import Named, Shortlister, has_phone
+from store.basemap.shortlist import Shortlister, has_phone
 from store.places.batches import for_keys, has_key
 from store.places.entries import address_from
 from store.places.models import address_finder, locator, matcher
@@ -29,12 +29,19 @@ FAR_METRES = 5000
 AT_DOOR, ON_ROAD, AROUND = 2, 2, 4
 _EXACT = ("house", "interpolated")
 
-_BY_SITE = select(*base_places.c["site_key", "id", "terms"]).where(has_key(base_places.c.site_key))
-_BY_STREET = select(*base_places.c["street_key", "county", "site_key", "id", "terms"]).where(
+_LINE = base_places.c.terms + "\t" + base_places.c.id
+_BY_SITE = (
+    select(base_places.c.site_key, func.aggregate_strings(_LINE, "\n"))
+    .where(has_key(base_places.c.site_key))
+    .group_by(base_places.c.site_key)
+)
+_BY_STREET = select(*base_places.c["street_key", "county", "site_key"], _LINE).where(
     has_key(base_places.c.street_key)
 )
 _BY_NAME = select(*base_places.c["name_key", "id"]).where(has_key(base_places.c.name_key))
-_BY_ID = select(base_places).where(has_key(base_places.c.id))
+_BY_ID = select(*base_places.c["id", "name", "aliases", "address", "phone", "lat", "lon", "terms"]).where(
+    has_key(base_places.c.id)
+)
 
 
 class Candidate(NamedTuple):
@@ -102,32 +109,28 @@ def _sites_of(place: Row[Any], models: Path | None) -> Iterator[_Site]:
 
 
 def _shortlists(connection: Connection, sites: list[_Site], models: Path | None) -> Iterator[_Shortlist]:
-    at_site: defaultdict[int, list[Named]] = defaultdict(list)
-    for key, row_id, terms in for_keys(
-        connection, _BY_SITE, {key for one in sites for key in (one.door, *one.cells)}
-    ):
-        at_site[key].append((row_id, terms))
-    on_street: defaultdict[int, list[tuple[str | None, int, Named]]] = defaultdict(list)
-    for key, county, door, *named in for_keys(
-        connection, _BY_STREET, {key for one in sites for key in one.streets}
-    ):
-        on_street[key].append((county, door, tuple(named)))
+    site_keys = {key for site in sites for key in (site.door, *site.cells)}
+    at_site: dict[int, str] = {row[0]: row[1] for row in for_keys(connection, _BY_SITE, site_keys)}
+    on_street: defaultdict[int, list[tuple[str | None, int, str]]] = defaultdict(list)
+    street_keys = {key for site in sites for key in site.streets}
+    for key, county, door, line in for_keys(connection, _BY_STREET, street_keys):
+        on_street[key].append((county, door, line))
     namesakes: defaultdict[int | None, list[str]] = defaultdict(list)
     for key, row_id in for_keys(connection, _BY_NAME, {site.name for site in sites if site.name}):
         namesakes[key].append(row_id)
 
     for site in sites:
         ours = site.listing.address.county
-        on_road = [
-            named
+        on_road = "\n".join(
+            line
             for key in site.streets
-            for county, door, named in on_street[key]
+            for county, door, line in on_street[key]
             if door != site.door and (county == ours or not (county and ours))
-        ]
-        around = [named for key in site.cells for named in at_site[key]]
+        )
+        around = "\n".join(at_site[key] for key in site.cells & at_site.keys())
         names = Shortlister(site.listing, site.brand, models)
         yield _Shortlist(
-            names.best(at_site[site.door], AT_DOOR) + names.best(on_road, ON_ROAD),
+            names.best(at_site.get(site.door, ""), AT_DOOR) + names.best(on_road, ON_ROAD),
             names.best(around, AROUND),
             # Only a lone namesake will do: a wrong id would move another shop's pin.
             namesakes[site.name] if len(namesakes[site.name]) == 1 else [],

@@ -1,6 +1,5 @@
 """A grid over the map, for finding the rows that have a position but no street door."""
 
-from pipelines.matching.keys import digest
 from pipelines.positions.geometry import to_point
 
 #: Latitude, then longitude.
@@ -26,4 +25,5 @@ def metres_between(one: Point, other: Point) -> float:
 
 
 def _key(spot: complex) -> int:
-    return digest(f"cell {spot.real // (2 * NEAR_METRES):.0f} {spot.imag // (2 * NEAR_METRES):.0f}")
+    """Far smaller than the digests that are doors' keys, so that one column can hold both."""
+    return int(spot.real // (2 * NEAR_METRES)) * 100_000 + int(spot.imag // (2 * NEAR_METRES))

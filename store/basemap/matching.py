@@ -1,6 +1,6 @@
 """Keeps `base_matches` true: for places as they are written, and for all of them after an import."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,21 @@ from store.schema.basemap import base_matches, base_places
 from store.schema.places import places
 
 _BATCH_PLACES = 1000
+#: The logged columns behind `PLACE_COLUMNS`.
+_MATCHED_ON = {"address", "geo_precision", *(column.name for column in PLACE_COLUMNS)}
 _ANY_ROW = select(base_places.c.id).limit(1)
 _VERIFIED = select(*PLACE_COLUMNS).where(places.c.state == "verified")
 _WRITTEN = _VERIFIED.where(has_key(places.c.id))
 _UNMATCH = base_matches.delete().where(has_key(base_matches.c.place_id))
 
 
-def match_places(connection: Connection, place_ids: Collection[str], models: Path | None) -> None:
+def match_changed_places(connection: Connection, log: Iterable[dict[str, Any]], models: Path | None) -> None:
     """The caller holds the places' lock. A place that is no longer verified keeps its match, for the feed."""
+    place_ids = [
+        change["place_id"]
+        for change in log
+        if change["kind"] != "updated" or not _MATCHED_ON.isdisjoint(change["previous"])
+    ]
     if place_ids and connection.scalar(_ANY_ROW) is not None:
         _match(connection, for_keys(connection, _WRITTEN, place_ids), models)
 
@@ -37,12 +44,8 @@ def match_all_places(connection: Connection, models: Path | None) -> int:
 
 def _match(connection: Connection, batch: Sequence[Row[Any]], models: Path | None) -> int:
     candidates = list(find_candidates(connection, batch, models))
-    scores = matcher(models).score([candidate.pair for candidate in candidates])
-    passed = [
-        (one, score)
-        for one, score in zip(candidates, scores, strict=True)
-        if score >= matcher(models).threshold
-    ]
+    scored = zip(candidates, matcher(models).score([one.pair for one in candidates]), strict=True)
+    passed = [(one, score) for one, score in scored if score >= matcher(models).threshold]
     # The best comes last. A row at the present door means that the map has followed a move already.
     passed.sort(key=lambda pair: (pair[0].at_door, not pair[0].at_former_address, pair[1], pair[0].base_id))
     best = {

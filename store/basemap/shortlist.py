@@ -5,9 +5,10 @@ Scoring all the hundreds of shops in a mall would be slow, and would find one th
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
@@ -26,8 +27,11 @@ _PHONE_DIGITS = 7
 _LONGEST_TERMS = 200
 _NOT_DIGIT = re.compile(r"\D+")
 
-#: A row's id and its terms.
-Named = tuple[str, str]
+
+class _Sought(NamedTuple):
+    wholes: set[str]
+    cores: set[str]
+    needles: set[str]
 
 
 def terms_of(name: str, aliases: Iterable[str], phone: str | None) -> str:
@@ -52,26 +56,48 @@ def _chains(models: Path | None) -> dict[str, list[str]]:
 
 class Shortlister:
     def __init__(self, place: Listing, brand: str | None, models: Path | None) -> None:
-        self._phone = place.phone
-        names = [parse_name(name) for name in (*names_within(place.name), *place.aliases)]
-        chain_names = _chains(models).get(fold(brand) if brand else names[0].core, [])
-        self._wholes = {name.whole for name in names}
-        self._cores = {name.core for name in names}.union(chain_names)
-        starts = {start for name in names for start in (name.stem, name.han[:2], name.latin[:4]) if start}
-        self._needles = starts.union(chain_names, [place.phone[-_PHONE_DIGITS:]] if place.phone else [])
+        self._place, self._brand, self._models = place, brand, models
 
-    def best(self, rows: Sequence[Named], count: int) -> list[str]:
-        found = {row for needle in self._needles for row in rows if needle in row[1]}
-        if len(rows) <= CROWD:
-            found |= {row for row in rows if row not in found and self._likeness(row)[0] >= LEAST_LIKENESS}
+    def best(self, rows: str, count: int) -> list[str]:
+        """`rows` has a line `terms<TAB>id` for each row: one text is far cheaper to fetch and to search."""
+        if not rows:
+            return []
+        found = {line for needle in self._sought.needles for line in _lines_with(needle, rows)}
+        if rows.count("\n") < CROWD:
+            found |= {line for line in rows.split("\n") if line not in found and self._is_like(line)}
         ranked = sorted(found, key=self._likeness)[-count:] if len(found) > count else found
-        return [row_id for row_id, _ in ranked]
+        return [line.partition("\t")[2] for line in ranked]
 
-    def _likeness(self, row: Named) -> tuple[float, float, str]:
+    @cached_property
+    def _sought(self) -> _Sought:
+        place = self._place
+        names = [parse_name(name) for name in (*names_within(place.name), *place.aliases)]
+        chain_names = _chains(self._models).get(fold(self._brand) if self._brand else names[0].core, [])
+        starts = {start for name in names for start in (name.stem, name.han[:2], name.latin[:4]) if start}
+        return _Sought(
+            wholes={name.whole for name in names},
+            cores={name.core for name in names}.union(chain_names),
+            needles=starts.union(chain_names, [place.phone[-_PHONE_DIGITS:]] if place.phone else []),
+        )
+
+    def _is_like(self, line: str) -> bool:
+        return self._likeness(line)[0] >= LEAST_LIKENESS
+
+    def _likeness(self, line: str) -> tuple[float, float, str]:
         """How well the telling part of the name is found and then, to break ties, how well all of it is."""
-        row_id, terms = row
+        terms, _, row_id = line.partition("\t")
         name = terms.partition(" ")[0]
-        whole = max(ratio(ours, name) for ours in self._wholes)
-        if has_phone(terms, self._phone):
+        whole = max([ratio(ours, name) for ours in self._sought.wholes])
+        if has_phone(terms, self._place.phone):
             return 100, 100 + whole, row_id
-        return max(whole, *(partial_ratio(ours, terms) for ours in self._cores)), whole, row_id
+        return max(whole, *[partial_ratio(ours, terms) for ours in self._sought.cores]), whole, row_id
+
+
+def _lines_with(needle: str, rows: str) -> Iterator[str]:
+    """The lines whose terms hold it."""
+    at = rows.find(needle)
+    while at >= 0:
+        start, end = rows.rfind("\n", 0, at) + 1, rows.find("\n", at) + 1 or len(rows) + 1
+        if "\t" not in rows[start:at]:
+            yield rows[start : end - 1]
+        at = rows.find(needle, end)

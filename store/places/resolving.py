@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from pipelines.settings import MiningSettings
-from store.basemap.matching import match_places
+from store.basemap.matching import match_changed_places
 from store.database import lock
 from store.places.batches import for_keys, has_key, insert_rows, update_rows
 from store.places.description import position_columns
@@ -91,7 +91,7 @@ def _resolve(
             rows[place_id] = NO_EVIDENCE | {"state": state, "merged_into": survivor, "verdict": None}
 
     log = publish(connection, rows, stored, identities.split_from, now)
-    match_places(connection, [change["place_id"] for change in log], settings.models)
+    match_changed_places(connection, log, settings.models)
     changes = Counter(change["kind"] for change in log)
     _replace_duplicates(connection, grouping, identities, rows, place_ids)
     _settle_listings(connection, around, grouping, identities)
