@@ -1,5 +1,6 @@
 """Checks what a reviewer typed, and turns it into the columns that it sets."""
 
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, get_args
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 
 import phonenumbers
 
+from pipelines.attributes.hours import read_hours
 from pipelines.errors import KaimuError
 from store.places import models
 from store.places.description import ATTRIBUTES, NO_POSITION, position_columns
@@ -17,6 +19,11 @@ EDITABLE = ("name", "address", "lat", "lon", "status", "opened_on", *ATTRIBUTES)
 LONGEST_VALUE = 255
 #: Taiwan with its outlying islands.
 _LATITUDES, _LONGITUDES = (21.0, 27.0), (118.0, 123.0)
+# The vocabulary of OpenStreetMap's syntax, which says more than Kaimu can read from a page.
+_OSM_HOURS = re.compile(
+    r"(?:Mo|Tu|We|Th|Fr|Sa|Su|PH|SH|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|week|days?|off|closed|open"
+    r'|unknown|sunrise|sunset|dawn|dusk|24/7|\d\d:\d\d|\d{1,4}+(?!:\d)|"[^"]*"|[-+,;|: \[\]()])+'
+)
 
 
 def checked_columns(fields: Mapping[str, object], model_folder: Path | None) -> dict[str, Any]:
@@ -87,6 +94,12 @@ def _phone(text: str) -> str:
     raise KaimuError(f"{text!r} is not a phone number with its area code")
 
 
+def _opening_hours(text: str) -> str:
+    if hours := text if _OSM_HOURS.fullmatch(text) else read_hours(text):
+        return hours
+    raise KaimuError(f"{text!r} is not opening hours such as Mo-Fr 09:00-18:00 or 週一至週五 9:00-18:00")
+
+
 def _website(text: str) -> str:
     try:
         if (parts := urlsplit(text)).scheme in ("http", "https") and parts.hostname:
@@ -100,5 +113,6 @@ _CHECKS: dict[str, Callable[[str], str]] = {
     "status": _status,
     "opened_on": _opening_date,
     "phone": _phone,
+    "opening_hours": _opening_hours,
     "website": _website,
 }

@@ -16,7 +16,7 @@ _INTERNAL = frozenset(("door_key", "street_key", "draw", "listing_id", "url_key"
 def current_id(connection: Connection, place_id: str) -> str | None:
     """The id itself, the one that it was merged into, or None if it was never minted."""
     target = func.coalesce(places.c.merged_into, places.c.id)
-    found: str | None = connection.scalar(select(target).where(places.c.id == place_id))
+    found: str | None = connection.scalar(select(target).where(places.c.id == place_id.strip().lower()))
     return found
 
 

@@ -101,6 +101,7 @@ def test_only_a_later_event_overrules_an_edited_status(quick_table):
         ({"status": "gone"}, "must be one of"),
         ({"opened_on": "2026-13"}, "must look like"),
         ({"phone": "12"}, "not a phone"),
+        ({"opening_hours": "banana"}, "not opening hours"),
         ({"website": "javascript:alert(1)"}, "http or https"),
     ],
 )
@@ -109,6 +110,21 @@ def test_a_bad_edit_is_refused(quick_table, fields, message):
 
     with pytest.raises(KaimuError, match=message):
         decide(quick_table, "edit", place.id, fields)
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("週一至週五 9:00~18:00", "Mo-Fr 09:00-18:00"),
+        ("Mo-Fr 9:00-18:00", "Mo-Fr 09:00-18:00"),
+        ("Mo-Sa 09:00-18:00; Sa[2] off; PH off", "Mo-Sa 09:00-18:00; Sa[2] off; PH off"),
+    ],
+)
+def test_edited_hours_are_stored_in_openstreetmaps_syntax(quick_table, typed, stored):
+    (place,) = quick_table.add(page("a", mention("霧鹿咖啡")))
+    decide(quick_table, "edit", place.id.upper(), {"opening_hours": typed})
+
+    assert quick_table.get(place.id).opening_hours == stored
 
 
 def test_a_merge_leaves_a_redirect_and_undo_gives_the_id_back(table):
