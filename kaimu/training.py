@@ -2,19 +2,18 @@
 
 import importlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 from pipelines.addresses.finder import AddressFinder
-from pipelines.errors import KaimuError, PageRefusedError
+from pipelines.errors import KaimuError
 from pipelines.matching import training as matching
 from pipelines.matching.labels import LabelledPair
 from pipelines.pages.archives import files_in, read_pages
-from pipelines.pages.reader import read_page
 from pipelines.pairs.adapting import Known, adapt
 from pipelines.pairs.stage import Pairer
-from pipelines.records import Page, RawPage
+from pipelines.records import RawPage
+from pipelines.timeslots.posts import readable
 from store.basemap.columns import NAME
 from store.basemap.entries import Entries, Report, naming_the_file
 from store.basemap.options import ImportOptions
@@ -57,7 +56,7 @@ def adapt_models(
             raise KaimuError("the store has no accepted, rejected or renamed place to learn from")
         known += [Known(name, finder.parse(address), right, url) for url, name, address, right in labels]
     raw_pages = chain(reviewed_pages, (raw for path in files_in(files) for raw in read_pages(path)))
-    adapted = adapt(Pairer.load(base), _readable(raw_pages), known, finder)
+    adapted = adapt(Pairer.load(base), readable(raw_pages), known, finder)
     adapted.pairer.save(out)
     return {
         "pages": adapted.pages,
@@ -77,9 +76,3 @@ def _merge_decisions(store: str | None) -> list[LabelledPair]:
         return []
     with open_store(store) as opened, opened.read() as connection:
         return list(match_labels(connection))
-
-
-def _readable(raw_pages: Iterator[RawPage]) -> Iterator[Page]:
-    for raw in raw_pages:
-        with suppress(PageRefusedError):
-            yield read_page(raw)

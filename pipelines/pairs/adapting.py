@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from pipelines.learning.trees_training import Rows, boost_further
 from pipelines.names.characters import letters_of
 from pipelines.names.fitting import MarkedPage, adapt_tagger, find_names
 from pipelines.names.seeds import SHORTEST_LONG_SEED, Dictionary
+from pipelines.names.tagger import NameTagger
 from pipelines.pairs.candidates import AddressedPage, sheet_of, stretches_to_tag, where_names_stand
 from pipelines.pairs.examples import touches
 from pipelines.pairs.rivalry import verifier_features
@@ -75,19 +77,31 @@ def adapt(pairer: Pairer, pages: Iterable[Page], known: Iterable[Known], finder:
             raise KaimuError(f"more than {MOST_PAGES:,} pages with an address; adapt to a sample of them")
     if not batch:
         raise KaimuError("none of the pages has a Taiwanese address, so there is nothing to learn from")
-    marked = list(_marked(pairer, batch, knowledge))
-    tagger = adapt_tagger(pairer.tagger, marked) if marked else pairer.tagger
-    # The trees learn from the former tagger's output, which has not seen these names.
-    table = tabulate(pairer.tagger, batch)
-    verdicts = _verdicts(table, knowledge)
-    labelled = int(np.count_nonzero(~np.isnan(verdicts)))
-    if not marked and not labelled:
+    halves = [half for half in (batch[::2], batch[1::2]) if half]
+    marked = [list(_marked(pairer, half, knowledge)) for half in halves]
+    # The trees learn from a tagger that knows the user's layouts but, as in use, not the names on the page.
+    tables = [
+        tabulate(_tagger_taught(pairer.tagger, marked[:at] + marked[at + 1 :]), half)
+        for at, half in enumerate(halves)
+    ]
+    verdicts = [_verdicts(table, knowledge) for table in tables]
+    named, labelled = sum(map(len, marked)), sum(int(np.isfinite(part).sum()) for part in verdicts)
+    if not named and not labelled:
         raise KaimuError("none of the names is on any of the pages, so there is nothing to learn from")
-    ranker, verifier = _taught(pairer.ranker, table.features, verdicts), pairer.verifier
-    if options := shortlist(table, ranker.probabilities(table.features)):
-        rows = [option.row for option in options]
-        verifier = _taught(verifier, verifier_features(table, options), verdicts[rows])
-    return Adapted(Pairer(tagger, ranker, verifier), len(batch), len(marked), labelled)
+    ranker = _taught(pairer.ranker, [table.features for table in tables], verdicts)
+    features, shortlisted = [], []
+    for table, of_rows in zip(tables, verdicts, strict=True):
+        if options := shortlist(table, ranker.probabilities(table.features)):
+            features.append(verifier_features(table, options))
+            shortlisted.append(of_rows[[option.row for option in options]])
+    verifier = _taught(pairer.verifier, features, shortlisted)
+    return Adapted(
+        Pairer(_tagger_taught(pairer.tagger, marked), ranker, verifier), len(batch), named, labelled
+    )
+
+
+def _tagger_taught(tagger: NameTagger, parts: list[list[MarkedPage]]) -> NameTagger:
+    return adapt_tagger(tagger, pages) if (pages := list(chain.from_iterable(parts))) else tagger
 
 
 def _marked(pairer: Pairer, batch: Sequence[AddressedPage], knowledge: _Knowledge) -> Iterator[MarkedPage]:
@@ -126,9 +140,10 @@ def _verdicts(table: PairTable, knowledge: _Knowledge) -> NDArray[np.float64]:
     return verdicts
 
 
-def _taught(trees: Trees, features: NDArray[np.float32], verdicts: NDArray[np.float64]) -> Trees:
-    unlabelled = np.isnan(verdicts)
-    if unlabelled.all():
+def _taught(trees: Trees, rows: list[NDArray[np.float32]], labels: list[NDArray[np.float64]]) -> Trees:
+    if all(np.isnan(part).all() for part in labels):
         return trees
+    features, verdicts = np.concatenate(rows), np.concatenate(labels)
+    unlabelled = np.isnan(verdicts)
     targets = np.where(unlabelled, trees.probabilities(features), verdicts)
     return boost_further(trees, Rows(features, targets, np.where(unlabelled, UNLABELLED_WEIGHT, 1)))

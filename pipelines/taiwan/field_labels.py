@@ -17,9 +17,9 @@ FIELD_KINDS = {label: kind for kind, labels in FIELD_LABELS.items() for label in
 
 #: The words, of up to three tokens, that fill a shop's details between its name and its address.
 DETAIL_WORDS = (
-    "地址 住址 店址 位置 地點 電話 專線 手機 訂位 預約 聯絡 連絡 服務 傳真 營業 時間 開放 公休 店休 休息 無休 "
-    "週一 週二 週三 週四 週五 週六 週日 周一 周二 周三 周四 周五 周六 周日 星期 禮拜 每週 每周 每天 每日 "
-    "平日 假日 上午 中午 下午 晚上 凌晨 官網 官方 網站 網址 網頁 粉絲 粉絲團 粉絲頁 專頁 粉專 臉書 連結 "
-    "地圖 食記 文章 店家 資訊 消費 日期 價位 平均 評論 今日 現正 均消 "
+    "地址 住址 店址 位置 地點 電話 專線 手機 訂位 預約 聯絡 連絡 服務 傳真 營業 時間 開放 公休 店休 "
+    "休息 無休 週一 週二 週三 週四 週五 週六 週日 周一 周二 周三 周四 周五 周六 周日 星期 禮拜 每週 "
+    "每周 每天 每日 平日 假日 上午 中午 下午 晚上 凌晨 官網 官方 網站 網址 網頁 粉絲 粉絲團 粉絲頁 專頁 "
+    "粉專 臉書 連結 地圖 食記 文章 店家 資訊 消費 日期 價位 平均 評論 今日 現正 均消 "
     "url http https www com tw facebook fb ig instagram google map tel add address phone open am pm"
 )
