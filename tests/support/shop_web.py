@@ -1,9 +1,10 @@
 """A few loopback sites of posts about invented shops, with feeds, a search endpoint and a log."""
 
 import json
+import math
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 FIRST_WORDS = ["山嵐", "晴窗", "霧島", "星野", "禾光", "木棉", "青鳥", "拾穗", "微雨", "橙月"]
@@ -32,7 +33,7 @@ class ShopWeb:
     """Site k holds the posts whose numbers leave k over. The log has the replay web's format."""
 
     def __init__(self, posts, sites=2):
-        self.posts, self.log = posts, []
+        self.posts, self.log, self._first_held = posts, [], math.inf
         self._servers = [
             ThreadingHTTPServer((f"127.0.6.{k + 1}", 0), self._handler()) for k in range(sites + 1)
         ]
@@ -50,6 +51,15 @@ class ShopWeb:
     def fetched_posts(self):
         return [request["path"] for request in self.log if request["path"].startswith("/post/")]
 
+    @contextmanager
+    def holding_posts_from(self, number):
+        """Later posts get no answer during the block, so a crawl cannot end however slow the test is."""
+        self._first_held = number
+        try:
+            yield
+        finally:
+            self._first_held = math.inf
+
     def _answer(self, host, path):
         if path == "/feed.xml":
             site = f"http://{host}"
@@ -59,7 +69,10 @@ class ShopWeb:
         if path.startswith("/search"):
             return 200, "application/json", json.dumps({"results": [{"url": f"{self.sites[0]}/post/0"}]})
         if path.startswith("/post/"):
-            return 200, "text/html", post(int(path.removeprefix("/post/")))
+            number = int(path.removeprefix("/post/"))
+            while number >= self._first_held:
+                time.sleep(0.02)
+            return 200, "text/html", post(number)
         return 404, "text/plain", "not found"
 
     def _handler(web):

@@ -70,7 +70,7 @@ def test_a_run_by_hand_waits_for_extraction_and_workers_stop_cleanly(
 
     with closing(Cluster(tmp_path, postgres_url, redis_server.url, max_backlog=5)) as cluster:
         cluster.add_worker("crawler", "crawl")
-        cluster.add("run", "run", *web.flags, "--delay", "0.1")
+        cluster.add("run", "run", *web.flags, "--delay", "0.01")
         wait_until(lambda: backlog() >= 5)
         status = kaimu("status", **cluster.settings)
         assert (

@@ -82,12 +82,11 @@ def test_a_mistyped_city_is_refused_before_a_store_is_made(serve_shops, tmp_path
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_the_next_run_carries_on_after(stop, status, serve_shops, tmp_path):
     web, path = serve_shops(60), tmp_path / "t.db"
-    process = subprocess.Popen(
-        [*KAIMU, "run", *web.flags, "--delay", "0.3", "--store", path], stderr=subprocess.PIPE
-    )
-    wait_until(lambda: len(web.fetched_posts()) >= 6)
-    process.send_signal(stop)
-    assert b"Traceback" not in process.communicate()[1]
+    command = [*KAIMU, "run", *web.flags, "--delay", "0.01", "--store", path]
+    with web.holding_posts_from(30), subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        wait_until(lambda: len(web.fetched_posts()) >= 6)
+        process.send_signal(stop)
+        assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == status
     assert run_to_end(settings_for(web, path)).state == "finished"
     assert names_in(path) == shop_names(60)
@@ -113,11 +112,12 @@ def test_a_paused_run_holds_no_url_and_carries_on_when_resumed(serve_shops, sqli
             return connection.scalar(select(func.count()).where(urls.c.state == state))
 
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(run_to_end, settings_for(web, sqlite_store.location, delay=0.25))
-        wait_until(web.fetched_posts)
-        with sqlite_store.write() as connection:
-            assert set_paused(connection, True)
-        wait_until(lambda: not count_urls("leased"))
+        with web.holding_posts_from(10):
+            running = pool.submit(run_to_end, settings_for(web, sqlite_store.location))
+            wait_until(web.fetched_posts)
+            with sqlite_store.write() as connection:
+                assert set_paused(connection, True)
+            wait_until(lambda: not count_urls("leased"))
         left = count_urls("queued")
         with sqlite_store.write() as connection:
             set_paused(connection, False)
