@@ -1,3 +1,4 @@
+# mypy: allow-untyped-calls
 """Compiles inner loops with Numba on first use, and keeps the machine code for later runs."""
 
 import logging
@@ -9,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.extending import is_jitted
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
@@ -17,7 +18,7 @@ Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 def compiled(function: Loop) -> Loop:
     """For a loop that Python calls."""
-    dispatcher: Any = njit(function, no_cfunc_wrapper=True)
+    dispatcher: Any = njit(function)
     try:
         dispatcher._cache = _Cache(function)
     except RuntimeError:  # A read-only install, and no home folder.

@@ -30,7 +30,8 @@ class SampleWeb:
 def serving_sample_web(today: date) -> Iterator[SampleWeb]:
     """The pages are dated back from `today`, so that their shops are always new."""
     with ExitStack() as servers:
-        texts, feeds = {}, []
+        texts: dict[str, str] = {}
+        feeds = []
         for site in sorted(SITES.iterdir()):
             pages = {f"/{path.name}": _render(path, today) for path in sorted(site.glob("*.html"))}
             origin = servers.enter_context(_serving(_site(pages)))
@@ -43,7 +44,8 @@ def _render(path: Path, today: date) -> str:
     def ago(days: int) -> date:
         return today - timedelta(days)
 
-    return Template(path.read_text("utf-8")).render(
+    template: Template = Template(path.read_text("utf-8"))
+    return template.render(
         iso=lambda days: ago(days).isoformat(), day=lambda days: f"{ago(days).month}月{ago(days).day}日"
     )
 

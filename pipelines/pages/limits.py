@@ -19,7 +19,7 @@ FEW_TAGS, FEW_CHARACTERS = 20_000, 2**17
 
 # What looks like a tag inside a comment, a script or another tag opens and closes nothing.
 TAG = re.compile(r"(?s)<(?:!--.*?(?:-->|$)|script.*?(?:</script|$)|(/?)([a-z][^\s/>]*)([^>]*))")
-LONG_TAG = re.compile(f"<[a-zA-Z][^<>]{{{2 * MAX_ATTRIBUTES}}}")
+LONG_TAG = re.compile(f"<[a-zA-Z][^>]{{{2 * MAX_ATTRIBUTES}}}")
 QUOTED = re.compile(r"""=\s*(?:"[^"]*"?|'[^']*'?)""")
 NEVER_NESTED = frozenset(
     {"area", "br", "circle", "col", "hr", "img", "input", "link", "meta", "option", "p", "path", "rect"}

@@ -21,7 +21,7 @@ BLOCKS = (
     "|c(?:aption|enter)"
 )
 # A form feed is white space to an HTML parser, so it marks each block's edge without changing the tree.
-BLOCK_EDGE = re.compile(rf"<(?=/?+(?:{BLOCKS}|(?=[A-Z])(?i:{BLOCKS}))[\s/>])")
+BLOCK_EDGE = re.compile(rf"<(?=/?+(?:{BLOCKS}|(?=[A-Z])(?i:{BLOCKS}))[\s/>])".encode())
 # Unicode reserves these for a program's own use: a line break, and the edges of marked elements.
 BREAK, OPEN, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 EDGES = re.compile(f"([{OPEN}{CLOSE}])")
@@ -29,7 +29,7 @@ INVISIBLE = "\x00\u200b\ufeff"
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 FURNITURE = ("footer", "nav", "aside")
-MARKED = f":is({','.join(HEADINGS + FURNITURE)},pre,iframe,a[href*=map],a[href^=tel])"
+MARKED = f":is({','.join(HEADINGS + FURNITURE)},pre,iframe,a:is([href*=map],[href^=tel]))"
 UNSEEN = ("script", "style", "svg", "template", "select", "textarea", "title", "noscript")
 OUTSIDE_TEXT = f":is({','.join(UNSEEN)},meta[content],link[type*=xml],time[datetime])"
 PLACE_LINK = re.compile(r"^tel:|//maps\.|/maps\b|openstreetmap\.org")
@@ -73,7 +73,8 @@ def read_source(raw: RawPage, source: str) -> Page:
 
 def _read_html(url: str, source: str) -> tuple[Page, _Head]:
     check_markup(source)
-    tree = LexborHTMLParser("\f<".join(BLOCK_EDGE.split(source)), options=LexborDocumentOptions.WO_EVENTS)
+    edged = b"\f<".join(BLOCK_EDGE.split(source.encode()))
+    tree = LexborHTMLParser(edged, options=LexborDocumentOptions.WO_EVENTS)
     head = _take_head(tree)
     title = _tidy(head.title) or _tidy(head.meta.get("og:title", ""))
     page = Page(url, title, title, site_name=head.meta.get("og:site_name"), feeds=head.feeds)
