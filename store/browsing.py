@@ -1,11 +1,12 @@
 """Pages through the published places, and reads what stands behind one, in time that hardly grows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Executable, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Executable, desc, func, select, tuple_
 
 from pipelines.errors import KaimuError
 from store.exports.filters import PlaceFilter
@@ -61,42 +62,56 @@ def page_of_places(
     connection: Connection, selection: Selection, after: str | None, limit: int, *, newest_first: bool = False
 ) -> list[Row]:
     """In the order in which they were found. `after` is the cursor of the page before."""
-    # Ids first, since one index has all that choosing them takes.
-    order = (places.c.verified_at, places.c.id)
-    query = select_places(selection.wanted).with_only_columns(*order)
-    if after:
-        last = _read_cursor(after)
-        query = query.where(tuple_(*order) < last if newest_first else tuple_(*order) > last)
-    if (candidates := _few_candidates(connection, selection)) is None:
-        query = query.order_by(*(column.desc() if newest_first else column for column in order))
-        query = query.where(*selection.conditions()).limit(limit)
-    else:
-        query = _by_id_alone(query.where(*replace(selection, text="").conditions()), candidates)
-    ids = [place_id for _, place_id in sorted(connection.execute(query), reverse=newest_first)[:limit]]
+    ids = _choose_ids(connection, selection, after, limit, newest_first)
     window = PlaceFilter(as_of=selection.wanted.as_of, window_days=selection.wanted.window_days)
     rows = {row["id"]: row for row in read_places(connection, window, places.c.id.in_(ids))}
     return [rows[place_id] for place_id in ids]
 
 
-def _few_candidates(connection: Connection, selection: Selection) -> Sequence[str] | None:
-    """The places that have every word, if a rare word or a small base map narrows them to few."""
-    only_known = [select(base_matches.c.place_id)] if selection.wanted.novelty == ("known",) else []
-    if not (of_words := holders(selection.text)) and selection.text:
-        return []
-    sets = [*of_words, *only_known]
-    for rare in sets:
-        if len(ids := connection.scalars(rare.limit(FEW)).all()) < FEW:
-            for other in (other for other in sets if other is not rare):
-                ids = connection.scalars(other.where(other.selected_columns[0].in_(ids)).distinct()).all()
-            return ids
+def _choose_ids(
+    connection: Connection, selection: Selection, after: str | None, limit: int, newest_first: bool
+) -> list[str]:
+    """One index holds the order and all that the filters need."""
+    order = (places.c.verified_at, places.c.id)
+    query = select_places(selection.wanted).with_only_columns(*order)
+    query = query.where(*replace(selection, text="").conditions())
+    if after:
+        last = _read_cursor(after)
+        query = query.where(tuple_(*order) < last if newest_first else tuple_(*order) > last)
+    candidates = _candidates(connection, selection)
+    if candidates is not None and len(candidates) < FEW:
+        found = sorted(connection.execute(_by_id_alone(query, candidates)), reverse=newest_first)
+        return [place_id for _, place_id in found[:limit]]
+    query = query.with_only_columns(places.c.id).order_by(*(map(desc, order) if newest_first else order))
+    if candidates is None:
+        return list(connection.scalars(query.limit(limit)))
+    with connection.scalars(query, execution_options={"yield_per": FEW}) as in_order:
+        return list(islice(filter(candidates.__contains__, in_order), limit))
+
+
+def _found_by(connection: Connection, text: str) -> set[str]:
+    """The words are joined here because neither database can tell a rare one from a common one."""
+    # One long string is read several times as fast as a row for each id.
+    joined = (func.aggregate_strings(ids.subquery().c[0], " ") for ids in holders(text))
+    sets = [set((connection.scalar(select(each)) or "").split()) for each in joined]
+    return set.intersection(*sets) if sets else set()
+
+
+def _candidates(connection: Connection, selection: Selection) -> set[str] | None:
+    """The ids that the search or a small base map leaves, or None if neither narrows them."""
+    if selection.text:
+        return _found_by(connection, selection.text)
+    if selection.wanted.novelty == ("known",):
+        known = set(connection.scalars(select(base_matches.c.place_id).limit(FEW)))
+        return known if len(known) < FEW else None
     return None
 
 
-def _by_id_alone(query: Query, ids: Sequence[str]) -> Query:
+def _by_id_alone(query: Query, ids: Iterable[str]) -> Query:
     """With no statistics, SQLite would rather scan by `state`. IS TRUE hides the other conditions from it."""
     rows = select(*query.selected_columns).select_from(*query.get_final_froms())
     assert query.whereclause is not None
-    return rows.where(places.c.id.in_(ids), query.whereclause.is_(True))
+    return rows.where(places.c.id.in_(list(ids)), query.whereclause.is_(True))
 
 
 def published_place(connection: Connection, place_id: str) -> Row | None:
@@ -110,8 +125,8 @@ def stored_place(connection: Connection, place_id: str) -> Row | None:
 
 def unpublished_places(connection: Connection, text: str, limit: int) -> list[Row]:
     """What a search finds among the places that are in doubt or were rejected."""
-    query = select(places).where(matches(text), places.c.state.in_(("doubtful", "rejected")))
-    return records(connection, query.limit(limit))
+    query = select(places).where(places.c.state.in_(("doubtful", "rejected")))
+    return records(connection, _by_id_alone(query, islice(_found_by(connection, text), FEW)).limit(limit))
 
 
 def count_places(connection: Connection) -> dict[str, int]:
