@@ -11,6 +11,7 @@ from store.pages import FetchedPage, save_pages
 from store.runs import finish_run, set_paused
 from tests.support.cluster import kaimu
 from workers.lifecycle import begin_run
+from workers.presence import Presence
 from workers.settings import load_settings
 from workers.status import read_status
 
@@ -54,6 +55,19 @@ def test_a_queue_shows_its_depth_age_and_why_it_is_stalled(store, roles, age, ca
 def test_a_silent_worker_does_not_count(store):
     staff(store, "extract", at=NOW - 2 * SILENCE_OF_THE_DEAD)
     assert status_of(store).workers == []
+
+
+def test_a_restarted_worker_is_up_since_its_restart_and_stays_gone_once_stopped(store):
+    started = utc_now()
+    with store.write() as connection:
+        report_in(connection, "miner", ["extract"], 1, started - timedelta(days=1))
+    presence = Presence(store, "miner", ["extract"])
+    presence.keep()
+    assert read_status(store, load_settings(), utc_now()).workers[0].started_at >= started
+    presence = Presence(store, "miner", ["extract"])
+    presence.close()
+    presence.keep()
+    assert read_status(store, load_settings(), utc_now()).workers == []
 
 
 def test_urls_wait_without_a_stall_in_a_pause_and_between_runs(store):
