@@ -19,7 +19,8 @@ from pipelines.activities.records import REQUIRED_SLOTS, SLOTS, Filler
 Counts = NDArray[np.float64]
 
 RESAMPLES = 1000
-SWEEP = (0.8, 0.85, 0.9, 0.95, 0.99)
+#: The paper sweeps from 0.8. Only well below that do the edges change an answer.
+SWEEP = (0.3, 0.5, 0.8, 0.85, 0.9, 0.95, 0.99)
 PAPER_NEGATIVES_PER_POSITIVE = 4
 
 

@@ -25,11 +25,16 @@ def activities(
     from pipelines.activities.extractor import extract_activities
     from workers.settings import load_settings
 
-    folder = load_settings(models=models).models
-    for url, text in read_documents(
-        files, lambda url, why: typer.echo(f"kaimu: skipped {url}: {why}", err=True)
-    ):
+    folder, skipped = load_settings(models=models).models, []
+
+    def skip(url: str, why: str) -> None:
+        skipped.append(url)
+        typer.echo(f"kaimu: skipped {url}: {why}", err=True)
+
+    for url, text in read_documents(files, skip):
         for activity in extract_activities(text, entity or (), folder):
             sys.stdout.buffer.write(
                 orjson.dumps(activity_line(url, activity), option=orjson.OPT_APPEND_NEWLINE)
             )
+    if any(url.startswith("file:") for url in skipped):
+        raise typer.Exit(1)

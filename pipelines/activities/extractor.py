@@ -1,7 +1,7 @@
 """Reads activities from raw English or Traditional Chinese text."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -47,8 +47,8 @@ def _mentions(text: str, wanted: list[str]) -> bool:
     return not wanted or any(entity in text.casefold() for entity in wanted)
 
 
-def _activities(sentence: Phrase, language: Language, model: ActivityModel) -> Iterator[Activity]:
-    chunks = model.analyser.chunks(sentence.text)
+def _activities(sentence: Phrase, language: Language, model: ActivityModel) -> list[Activity]:
+    chunks, activities = model.analyser.chunks(sentence.text), []
     for verb, chunk in enumerate(chunks):
         if chunk.kind != "VP" or model.verb_filter.margin(*around(chunks, verb)) < 0:
             continue
@@ -58,7 +58,14 @@ def _activities(sentence: Phrase, language: Language, model: ActivityModel) -> I
                 str(slot): Phrase(sentence.text[start:end], sentence.start + start, sentence.start + end)
                 for slot, (start, end) in slots.items()
             }
-            yield Activity(sentence, language.code, **phrases)
+            activities.append(Activity(sentence, language.code, **phrases))
+    return [one for one in activities if not any(_is_cause_of(one, other) for other in activities)]
+
+
+def _is_cause_of(one: Activity, other: Activity) -> bool:
+    """In 甲因租約到期關閉, 到期 tells why 甲 closed, and is nothing that 甲 did."""
+    inside = range(other.cause.start, other.cause.end) if other.cause else ()
+    return one.activity.start in inside and one.agent.start not in inside
 
 
 def nearest_fillers(fillers: list[Filler], verb: Chunk) -> dict[Slot, Span]:

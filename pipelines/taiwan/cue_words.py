@@ -89,6 +89,6 @@ NOT_CUES = (
 
 #: The plainest verbs of shop news, which a tagger that learned from an encyclopaedia takes for nouns.
 SHOP_VERBS = re.compile(
-    "開幕(?![式典儀])|開張|開設|試營運|進駐|插旗|展店|收購|併購"
-    "|歇業|停業|熄燈|結束營業|停止營業|倒閉|搬遷|喬遷|搬家|遷至|搬到|搬至"
+    "開幕(?![式典儀])|開張|開業|開設|試營運|進駐|插旗|展店|收購|併購"
+    "|關閉|收掉|出售|歇業|停業|熄燈|結束營業|停止營業|倒閉|搬遷|喬遷|搬家|遷至|搬到|搬至"
 )

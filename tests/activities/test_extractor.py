@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from kaimu.cli import app
 from pipelines.activities.extractor import extract_activities
 from pipelines.activities.records import SLOTS
+from pipelines.pages.limits import MAX_BYTES
 
 ENGLISH = "Mr. Okafor sold the old mill in 2011. Last year, Verdana Labs opened\na clinic in Chicago."
 CHINESE = "天氣很好。鹿角餐飲於2020年10月5日在台北市開設新分店。老王麵店因為房租太貴，上個月結束營業。"
@@ -53,6 +54,12 @@ def test_questions_plans_denials_and_undated_doings_are_no_activities(text):
     assert extract_activities(text) == []
 
 
+def test_a_verb_inside_a_cause_is_no_activity_of_its_own():
+    found = extract_activities("鹿角餐飲於2023年10月因租約到期關閉信義店。")
+
+    assert [(activity.activity.text, activity.cause.text) for activity in found] == [("關閉", "因租約到期")]
+
+
 def test_an_entity_selects_activities_by_agent():
     found = extract_activities(f"{ENGLISH}\n{CHINESE}", ["verdana labs", "老王", "old mill"])
 
@@ -84,3 +91,13 @@ def test_the_command_prints_eight_slots_with_offsets_into_the_file(tmp_path):
     assert set(SLOTS) < set(chinese)
     assert (chinese["language"], chinese["object"], english["activity"]) == ("zh", None, "sold")
     assert text[slice(*chinese["offsets"]["time"])] == chinese["time"] == "上個月"
+
+
+def test_a_file_past_the_size_limit_is_named_and_the_others_are_still_read(tmp_path):
+    (tmp_path / "huge.txt").write_bytes(b"a " * MAX_BYTES)
+    (tmp_path / "news.txt").write_text(ENGLISH)
+
+    result = CliRunner().invoke(app, ["activities", str(tmp_path / "huge.txt"), str(tmp_path / "news.txt")])
+
+    assert (result.exit_code, len(result.stdout.splitlines())) == (1, 2)
+    assert "huge.txt" in result.stderr
