@@ -4,23 +4,17 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score, precision_recall_fscore_support
+from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score
 
-from pipelines.learning.chain import Integers
+from benchmarks.timeslots_trial import FIVE, FOUR, Trial
 from pipelines.timeslots import paper
 from pipelines.timeslots.corpus import LABEL_NAMES, TEST_SHARE, Corpus, read_corpus, read_posts
 from pipelines.timeslots.cues import NO_EVENT, SLOTS, UNKNOWN
-from pipelines.timeslots.examples import LAMBDAS, Examples
-from pipelines.timeslots.features import Mask
+from pipelines.timeslots.examples import LAMBDAS
 from pipelines.timeslots.languages import LanguageCode
-from pipelines.timeslots.model import EVENT_THRESHOLD
-from pipelines.timeslots.tagger import language_of
-from pipelines.timeslots.training import fit_model
 
 LABELS = Path(__file__).parent / "labels"
-FOUR, FIVE = len(SLOTS), len(SLOTS) + 1
 NO_EM = (0.0, 1.0)
-RESAMPLES = 1000
 #: Sentences before and after, with the paper's accuracy: forwards, forwards with no tags already given,
 #: backwards, and backwards with the posting time.
 WINDOWS = {
@@ -36,46 +30,6 @@ def table(title: str, columns: str, rows: list[tuple[object, ...]]) -> None:
     print(f"\n### {title}\n\n| | {columns} |\n|---|{'---|' * (columns.count('|') + 1)}")
     for row in rows:
         print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
-
-
-class Trial:
-    """Everything is fitted and tuned on the training posts, and scored on the test posts."""
-
-    def __init__(self, code: LanguageCode, corpus: Corpus) -> None:
-        self.examples = examples = Examples(language_of(code), corpus)
-        self.labels = examples.labels
-        self.test = np.array([post.held_out for post in corpus.posts])[examples.post_numbers]
-        self.drawn_at_random = np.array([post.random for post in corpus.posts])[examples.post_numbers]
-        self.training = ~self.test
-        self.em = examples.tune_em(self.training)
-        self.model, self.opinions = fit_model(examples, self.training, self.em)
-        self.events = self.model.event_chances(examples.batch, self.opinions) >= EVENT_THRESHOLD
-        self.chances = np.zeros((len(self.labels), FIVE))
-        self.chances[examples.events] = self.model.slot_chances(
-            examples.batch, self.opinions, examples.events
-        )
-        self.slots, self.four_slots = self.chances.argmax(axis=1), self.chances[:, :FOUR].argmax(axis=1)
-
-    def scores(self, answers: Integers, class_count: int, among: Mask | bool = True) -> tuple[float, float]:
-        """Accuracy and macro-F1 over the test sentences whose label is one of the first classes."""
-        rows = self.test & among & (self.labels < class_count)
-        truth, given = self.labels[rows], answers[rows]
-        return np.mean(truth == given), f1_score(truth, given, labels=np.unique(truth), average="macro")
-
-    def yes_no(self, truth: Mask, answers: Mask, among: Mask | bool = True) -> tuple[float, ...]:
-        truth, answers = truth[self.test & among], answers[self.test & among]
-        precision, recall, f1, _ = precision_recall_fscore_support(truth, answers, zero_division=0)
-        return np.mean(truth == answers), precision[1], recall[1], f1[1], f1.mean()
-
-    def interval(self, right: Integers, counted: Integers) -> str:
-        """A ratio with its 95% interval, from resampling whole posts."""
-        posts = self.examples.post_numbers[self.test]
-        sums = np.array([np.bincount(posts, part[self.test]) for part in (right, counted)])[
-            :, np.unique(posts)
-        ]
-        drawn = np.random.default_rng(0).integers(sums.shape[1], size=(RESAMPLES, sums.shape[1]))
-        low, high = np.percentile(np.divide(*sums[:, drawn].sum(axis=2)), [2.5, 97.5])
-        return f"{np.divide(*sums.sum(axis=1)):.3f} ({low:.2f}-{high:.2f})"
 
 
 def show_data(trial: Trial, corpus: Corpus) -> None:
@@ -129,6 +83,7 @@ def show_filters(trial: Trial) -> None:
             paper.event_svm(examples, examples.grams, training, balanced=True),
             ".651",
         ),
+        ("SVM, with the single sentences", trial.opinions.event > 0, ""),
         ("**CRF over SVM scores**", trial.events, ""),
     ]
     rows = [(name, *trial.yes_no(examples.events, found), theirs) for name, found, theirs in methods]

@@ -8,7 +8,7 @@ from pathlib import Path
 from pipelines.mining import Miner
 from pipelines.pages.archives import read_pages
 from pipelines.settings import MiningSettings
-from pipelines.timeslots.corpus import attach_cues, rows_about
+from pipelines.timeslots.label_files import attach_cues, rows_about
 from pipelines.timeslots.visits import VisitReader
 
 LABELS = Path(__file__).parent / "labels" / "visits.jsonl"

@@ -15,7 +15,10 @@ MEALS: dict[TimeSlot, str] = {
     "night": "晚餐 晚飯 晚宴 宵夜 消夜",
 }
 #: Longer words that merely contain one of the above.
-NOT_TIMES = "早午餐 早午茶 早餐店 早餐攤 早餐車 早餐吧 午餐肉 深夜食堂 黃昏市場 上下班 一早就會 宵夜場 台大早"
+NOT_TIMES = (
+    "早午餐 早午茶 早餐店 早餐攤 早餐車 早餐吧 午餐肉 深夜食堂 黃昏市場 上下班 一早就會 宵夜場 台大早 "
+    "大早餐 三不五時 這兩點 這三點 第一點 第二點 第三點 第四點 第五點 "
+) + " ".join(f"{weekday}{word}" for weekday in "一二三四五六" for word in ("時間", "時段"))
 AFTER_MINUTES = "到 抵達 來 去 左右 就 多 才 進 入 出發 離開"
 
 #: Kinds of word that tell a report from a description, so that rare words learn from common ones.

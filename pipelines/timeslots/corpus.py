@@ -1,35 +1,31 @@
-"""Joins the model-made labels to the text they describe, which is not ours to ship.
-
-A label is `[offset, digest, label]`. The digest finds its sentence; the offset only tells repeats apart.
-"""
+"""The labelled and unlabelled text that the time-slot models learn from."""
 
 import gzip
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
 from zlib import crc32
 
 import orjson
 
 from pipelines.errors import KaimuError
 from pipelines.pages.archives import read_pages
-from pipelines.pages.sentences import digest
 from pipelines.records import Page
-from pipelines.timeslots.cues import NO_EVENT, SLOTS, Cue
+from pipelines.timeslots.cues import NO_EVENT, SLOTS
 from pipelines.timeslots.features import cue_views
 from pipelines.timeslots.grams import Views
+from pipelines.timeslots.label_files import attach, attach_cues, rows_about
 from pipelines.timeslots.languages import LanguageCode, chinese
 from pipelines.timeslots.posts import Post, body_spans, post_of, readable
 
 LABELS = Path(__file__).parent / "labels"
 LABEL_NAMES = (*SLOTS, "unknown", "none")
+#: The second file holds the answers of a BERT that was tuned on the first and on training posts.
+SENTENCE_LABELS = ("zh-sentences.jsonl", "zh-teacher.jsonl")
 UNLABELLED_SENTENCES = {"zh": 60_000, "ja": 20_000}
 TEST_SHARE = 0.3
-
-Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +65,8 @@ def read_corpus(data: Path, language: LanguageCode) -> Corpus:
     documents = {url: _document(page) for url, page in pages.items()}
     sentences = [
         (found.post.sentences[index], label == "event")
-        for row, found in rows_about(LABELS / "zh-sentences.jsonl", documents)
+        for name in SENTENCE_LABELS
+        for row, found in rows_about(LABELS / name, documents)
         for index, label in attach(row["labels"], found.offsets, found.post.sentences).items()
     ]
     cues = [
@@ -105,28 +102,6 @@ def read_posts(path: Path, documents: dict[str, Document]) -> list[LabelledPost]
     return posts
 
 
-def attach(
-    labels: list[tuple[int, str, str]], offsets: Sequence[int], texts: Sequence[str]
-) -> dict[int, str]:
-    """Each label, under the position of the text it describes."""
-    digests, attached = [digest(text) for text in texts], {}
-    for offset, wanted, label in labels:
-        if matches := [(abs(offsets[i] - offset), i) for i, found in enumerate(digests) if found == wanted]:
-            attached[min(matches)[1]] = label
-    return attached
-
-
-def attach_cues(labels: list[tuple[int, str, str]], page: Page) -> dict[Cue, str]:
-    cues = chinese().cues.find(page.text)
-    attached = attach(labels, [cue.start for cue in cues], [cue_text(page, cue) for cue in cues])
-    return {cues[index]: label for index, label in attached.items()}
-
-
-def cue_text(page: Page, cue: Cue) -> str:
-    """What a cue's label keeps the digest of."""
-    return page.text[cue.start : cue.start + 8]
-
-
 def _document(page: Page) -> Document:
     return Document(post_of(page), [start for start, _ in body_spans(page)])
 
@@ -138,9 +113,3 @@ def _diaries(folder: Path) -> Iterator[tuple[str, Document]]:
             posted = datetime.fromisoformat(row["posted"]).time() if "T" in row.get("posted", "") else None
             sentences = [sentence["text"] for sentence in row["sentences"]]
             yield row["id"], Document(Post(sentences, posted), list(range(len(sentences))))
-
-
-def rows_about(path: Path, documents: dict[str, Found]) -> Iterator[tuple[dict[str, Any], Found]]:
-    for row in map(orjson.loads, path.read_bytes().splitlines()):
-        if row["document"] in documents:
-            yield row, documents[row["document"]]

@@ -51,6 +51,7 @@ def sentences_of(text):
         ("11:00到14:00", []),
         ("甜一點的早午餐", []),
         ("集滿100點", []),
+        ("三不五時就來，第二點是週五時段", []),
     ],
 )
 def test_explicit_expressions(text, slots):
@@ -81,6 +82,11 @@ def test_a_time_carries_to_the_events_of_the_same_outing_only():
     assert [found.text for found in tagged] == DINNER
     assert [found.event for found in tagged] == [True, False, True, False, False]
     assert [found.slot for found in tagged] == ["night", "unknown", "night", "unknown", "unknown"]
+
+
+def test_a_wish_straight_after_an_event_is_not_one():
+    tagged = tag_time_slots(DINNER[0] + DINNER[2] + DINNER[4])
+    assert [found.event for found in tagged] == [True, True, False]
 
 
 def test_an_event_with_no_hint_of_its_time_is_unknown():
