@@ -20,7 +20,7 @@ LEADING = 6  # So many of a page's strongest candidates are tried with all of it
 ABSENT = 100_000
 ROLE = re.compile("|".join(ADDRESS_ROLES.values()))
 ROLE_PATTERNS = [re.compile(words) for words in ADDRESS_ROLES.values()]
-ROLE_BEFORE, ROLE_AFTER = 24, 16
+ROLE_BEFORE, ROLE_AFTER, BRANCH_BEFORE = 24, 16, 40
 
 
 class Statements:
@@ -102,9 +102,8 @@ class PairTable:
         order = np.arange(len(starts))
         earlier, later = order - pages.searchsorted(pages), pages.searchsorted(pages, "right") - 1 - order
         roles = [_roles(sheet, start, end) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-        branched = np.array(
-            [bool(BRANCH_LABEL.search(sheet.text, max(at - 40, 0), at)) for at in starts.tolist()]
-        )
+        leads = np.stack([np.maximum(starts - BRANCH_BEFORE, np.take(sheet.offsets, pages)), starts], axis=1)
+        branched = np.array([bool(BRANCH_LABEL.search(sheet.text, *lead)) for lead in leads.tolist()])
         return {
             "address_after_branch": branched,
             "address_branch_share": (np.bincount(pages, branched) / np.bincount(pages).clip(min=1))[pages],
