@@ -1,27 +1,25 @@
 """Finds the few rows of the base map that a place could be, however large the map is."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from pipelines.addresses.records import Address
 from pipelines.matching.keys import door_key, name_key, street_key
 from pipelines.matching.listing import Listing
 from store.basemap.cells import NEAR_METRES, Point, cells_near, metres_between
 from store.basemap.shortlist import Shortlister, has_phone
-from store.places.batches import for_keys, has_key
+from store.places.batches import AnyRow, for_keys, has_key
 from store.places.entries import address_from
 from store.places.models import address_finder, locator, matcher
 from store.schema.basemap import base_places
-from store.schema.places import places
 
 PLACE_COLUMNS = (
-    *places.c["id", "name", "aliases", "brand", "phone", "status"],
-    *places.c["address_parts", "former_addresses", "lat", "lon"],
-    places.c.geo_precision.label("precision"),
+    *("id", "name", "aliases", "brand", "phone", "status"),
+    *("address_parts", "former_addresses", "lat", "lon", "geo_precision"),
 )
 #: A row whose address names no county is another county's namesake if its pin is this far off.
 FAR_METRES = 5000
@@ -53,121 +51,140 @@ class Candidate(NamedTuple):
     at_door: bool
 
 
-class _Site(NamedTuple):
+class Site(NamedTuple):
     """Where a place is, or once was."""
 
     place_id: str
     listing: Listing
-    brand: str | None
+    names: Shortlister
     point: Point | None
+    #: The point is sure enough to look around it.
+    is_exact: bool
     is_former: bool
-    door: int
-    cells: set[int]
-    streets: set[int]
-    #: Set for a shop that has moved from no stated address.
-    name: int | None
+    #: The shop has moved here from no stated address.
+    is_from_nowhere: bool
 
 
-class _Shortlist(NamedTuple):
-    """Ids of rows."""
-
-    by_address: list[str]
-    by_position: list[str]
-    by_name: list[str]
+#: A site, how to compare it, and the ids of the rows to compare it with.
+_Shortlist = tuple[Site, Callable[[Site, AnyRow, Path | None], Candidate | None], list[str]]
 
 
-def find_candidates(
-    connection: Connection, batch: Sequence[Row[Any]], models: Path | None
-) -> Iterator[Candidate]:
-    sites = [site for place in batch for site in _sites_of(place, models)]
-    shortlists = list(_shortlists(connection, sites, models))
-    wanted = {row_id for shortlist in shortlists for ids in shortlist for row_id in ids}
-    rows = {row.id: row for row in for_keys(connection, _BY_ID, wanted)}
-    for site, shortlist in zip(sites, shortlists, strict=True):
-        for compare, ids in zip((_by_address, _by_position, _by_name), shortlist, strict=True):
-            yield from filter(None, (compare(site, rows[row_id], models) for row_id in ids))
-
-
-def _sites_of(place: Row[Any], models: Path | None) -> Iterator[_Site]:
-    names = (place.name, *place.aliases)
-    from_nowhere = place.status == "moved" and not place.former_addresses
-    for number, parts in enumerate((place.address_parts, *place.former_addresses)):
-        address = address_from(parts)
-        pin = locator(models).locate(address) if number else place
-        point = (pin.lat, pin.lon) if pin and pin.lat else None
-        yield _Site(
-            place.id,
-            Listing(place.name, address, names[1:], place.phone),
-            place.brand,
-            point,
+def sites_of(place: Mapping[str, Any], models: Path | None) -> Iterator[Site]:
+    """`place` holds `PLACE_COLUMNS`."""
+    for number, parts in enumerate((place["address_parts"], *place["former_addresses"])):
+        listing = Listing(place["name"], address_from(parts), tuple(place["aliases"]), place["phone"])
+        lat, lon, precision = place["lat"], place["lon"], place["geo_precision"]
+        if number:
+            pin = locator(models).locate(listing.address)
+            lat, lon, precision = (pin.lat, pin.lon, pin.precision) if pin else (None, None, None)
+        yield Site(
+            place["id"],
+            listing,
+            Shortlister(listing, place["brand"], models),
+            (lat, lon) if lat else None,
+            is_exact=precision in _EXACT,
             is_former=number > 0,
-            door=door_key(address),
-            cells=cells_near(point) if pin and point and pin.precision in _EXACT else set(),
-            streets={street_key(name, address) for name in names},
-            name=name_key(place.name, address) if from_nowhere else None,
+            is_from_nowhere=place["status"] == "moved" and not place["former_addresses"],
         )
 
 
-def _shortlists(connection: Connection, sites: list[_Site], models: Path | None) -> Iterator[_Shortlist]:
-    site_keys = {key for site in sites for key in (site.door, *site.cells)}
-    at_site: dict[int, str] = {row[0]: row[1] for row in for_keys(connection, _BY_SITE, site_keys)}
-    on_street: defaultdict[int, list[tuple[str | None, int, str]]] = defaultdict(list)
-    street_keys = {key for site in sites for key in site.streets}
-    for key, county, door, line in for_keys(connection, _BY_STREET, street_keys):
-        on_street[key].append((county, door, line))
-    namesakes: defaultdict[int | None, list[str]] = defaultdict(list)
-    for key, row_id in for_keys(connection, _BY_NAME, {site.name for site in sites if site.name}):
-        namesakes[key].append(row_id)
+def at_their_doors(connection: Connection, sites: Sequence[Site], models: Path | None) -> list[Candidate]:
+    doors = [door_key(site.listing.address) for site in sites]
+    rows = _rows_by_site(connection, set(doors))
+    shortlists: list[_Shortlist] = [
+        (site, _by_address, site.names.best(rows[door], AT_DOOR))
+        for site, door in zip(sites, doors, strict=True)
+        if door in rows
+    ]
+    return _compare(connection, shortlists, models)
 
-    for site in sites:
-        ours = site.listing.address.county
-        on_road = "\n".join(
+
+def elsewhere(connection: Connection, sites: Sequence[Site], models: Path | None) -> list[Candidate]:
+    shortlists = [*_on_road(connection, sites), *_around(connection, sites), *_namesakes(connection, sites)]
+    return _compare(connection, shortlists, models)
+
+
+def _on_road(connection: Connection, sites: Sequence[Site]) -> Iterator[_Shortlist]:
+    streets = [
+        {street_key(name, site.listing.address) for name in (site.listing.name, *site.listing.aliases)}
+        for site in sites
+    ]
+    rows: defaultdict[int, list[tuple[str | None, int, str]]] = defaultdict(list)
+    for key, county, door, line in for_keys(connection, _BY_STREET, set().union(*streets)):
+        rows[key].append((county, door, line))
+    for site, keys in zip(sites, streets, strict=True):
+        ours = site.listing.address
+        lines = [
             line
-            for key in site.streets
-            for county, door, line in on_street[key]
-            if door != site.door and (county == ours or not (county and ours))
-        )
-        around = "\n".join(at_site[key] for key in site.cells & at_site.keys())
-        names = Shortlister(site.listing, site.brand, models)
-        yield _Shortlist(
-            names.best(at_site.get(site.door, ""), AT_DOOR) + names.best(on_road, ON_ROAD),
-            names.best(around, AROUND),
-            # Only a lone namesake will do: a wrong id would move another shop's pin.
-            namesakes[site.name] if len(namesakes[site.name]) == 1 else [],
-        )
+            for key in keys & rows.keys()
+            for county, door, line in rows[key]
+            if (county == ours.county or not (county and ours.county)) and door != door_key(ours)
+        ]
+        if lines:
+            yield site, _by_address, site.names.best("\n".join(lines), ON_ROAD)
 
 
-def _by_address(site: _Site, row: Row[Any], models: Path | None) -> Candidate | None:
+def _around(connection: Connection, sites: Sequence[Site]) -> Iterator[_Shortlist]:
+    near = [(site, cells_near(site.point)) for site in sites if site.point and site.is_exact]
+    rows = _rows_by_site(connection, {key for _, cells in near for key in cells})
+    for site, cells in near:
+        if held := cells & rows.keys():
+            yield site, _by_position, site.names.best("\n".join(rows[key] for key in held), AROUND)
+
+
+def _namesakes(connection: Connection, sites: Sequence[Site]) -> Iterator[_Shortlist]:
+    movers = [
+        (site, name_key(site.listing.name, site.listing.address)) for site in sites if site.is_from_nowhere
+    ]
+    ids = defaultdict(list)
+    for key, row_id in for_keys(connection, _BY_NAME, {key for _, key in movers}):
+        ids[key].append(row_id)
+    # Only a lone namesake will do: a wrong id would move another shop's pin.
+    return ((site, _by_name, ids[key]) for site, key in movers if len(ids[key]) == 1)
+
+
+def _rows_by_site(connection: Connection, keys: set[int]) -> dict[int, str]:
+    return {row[0]: row[1] for row in for_keys(connection, _BY_SITE, keys)}
+
+
+def _compare(connection: Connection, shortlists: list[_Shortlist], models: Path | None) -> list[Candidate]:
+    wanted = {row_id for *_, ids in shortlists for row_id in ids}
+    rows = {row.id: row for row in for_keys(connection, _BY_ID, wanted)}
+    compared = (compare(site, rows[row_id], models) for site, compare, ids in shortlists for row_id in ids)
+    return list(filter(None, compared))
+
+
+def _by_address(site: Site, row: AnyRow, models: Path | None) -> Candidate | None:
     ours, theirs = site.listing.address, _address_of(row, models)
     if not (ours.county and theirs.county) and (_metres(site, row) or 0) > FAR_METRES:
         return None
     return _candidate(site, row, theirs, site.is_former, at_door=ours.may_be_same_door(theirs))
 
 
-def _by_position(site: _Site, row: Row[Any], _: Path | None) -> Candidate | None:
+def _by_position(site: Site, row: AnyRow, _: Path | None) -> Candidate | None:
     """A row with only a pin is taken to stand at the place's door, so that the names decide."""
     if (_metres(site, row) or 0) > NEAR_METRES:
         return None
     return _candidate(site, row, site.listing.address, site.is_former)
 
 
-def _by_name(site: _Site, row: Row[Any], models: Path | None) -> Candidate | None:
+def _by_name(site: Site, row: AnyRow, models: Path | None) -> Candidate | None:
     ours, theirs = site.listing, Listing(row.name, _address_of(row, models))
     if ours.address.may_be_same_door(theirs.address) or not matcher(models).names_one_shop(ours, theirs):
         return None
     return _candidate(site, row, ours.address, is_former=True)
 
 
-def _address_of(row: Row[Any], models: Path | None) -> Address:
+def _address_of(row: AnyRow, models: Path | None) -> Address:
     return address_finder(models).parse(row.address or "") or Address()
 
 
-def _metres(site: _Site, row: Row[Any]) -> float | None:
+def _metres(site: Site, row: AnyRow) -> float | None:
     return metres_between(site.point, (row.lat, row.lon)) if site.point and row.lat else None
 
 
 def _candidate(
-    site: _Site, row: Row[Any], address: Address, is_former: bool, at_door: bool = False
+    site: Site, row: AnyRow, address: Address, is_former: bool, at_door: bool = False
 ) -> Candidate:
     ours = site.listing
     # The matcher asks only whether two phones are the same.

@@ -60,8 +60,6 @@ class Shortlister:
 
     def best(self, rows: str, count: int) -> list[str]:
         """`rows` has a line `terms<TAB>id` for each row: one text is far cheaper to fetch and to search."""
-        if not rows:
-            return []
         found = {line for needle in self._sought.needles for line in _lines_with(needle, rows)}
         if rows.count("\n") < CROWD:
             found |= {line for line in rows.split("\n") if line not in found and self._is_like(line)}

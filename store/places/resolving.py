@@ -91,7 +91,7 @@ def _resolve(
             rows[place_id] = NO_EVIDENCE | {"state": state, "merged_into": survivor, "verdict": None}
 
     log = publish(connection, rows, stored, identities.split_from, now)
-    match_changed_places(connection, log, settings.models)
+    match_changed_places(connection, log, rows, settings.models)
     changes = Counter(change["kind"] for change in log)
     _replace_duplicates(connection, grouping, identities, rows, place_ids)
     _settle_listings(connection, around, grouping, identities)
