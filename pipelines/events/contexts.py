@@ -17,7 +17,7 @@ OWN_NAME, OTHER_NAME, OWN_ADDRESS, OTHER_ADDRESS, DATE, DURATION = "\ue000\ue001
 DATE_REACH = 26
 #: A month or a day may follow its cue after this many characters of any kind.
 LOOSE_LEAD = 4
-DATE_BARRIER = re.compile(r"[。；;]|\n.*\n|[，,].*[，,].*[，,]")
+DATE_BARRIER = re.compile(r"[。；;！…]|\n.*\n|[，,].*[，,].*[，,]")
 INSIDE_WORDS = re.compile(r"\n(?<=\w\n)(?=\w)")
 RANGE = re.compile(r"(?:[(（]\w{1,3}[)）])?起? ?[-~～–至到] ?")
 

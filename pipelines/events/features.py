@@ -189,10 +189,10 @@ def _page_features(owners: Owners, context: Context) -> list[str]:
     start, is_subject = context.cue.start, owners.is_list or context.owner in owners.in_title
     nearby = [marker for marker in owners.within(start - 150, start + 100) if marker.pair == context.owner]
     in_name = f"in name {any(marker.start <= start < marker.end for marker in nearby)}"
-    if start < owners.title_end:
+    if start < owners.title_end or start in range(*owners.headline):
         return ["in title", f"in title, named {is_subject}", in_name]
     return [
-        f"early {start - owners.title_end < 500}",
+        f"early {start - owners.headline[1] < 500}",
         f"named in title {is_subject}",
         f"named nearby {any(not marker.is_address for marker in nearby)}",
         in_name,

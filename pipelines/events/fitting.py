@@ -83,7 +83,7 @@ class Design:
 
     def _surprise(self, scores: Vector) -> Vector:
         """For each bag, -log P(no cue says so)."""
-        return np.bincount(self.bag_of_row, np.logaddexp(0, scores)) + 1e-12
+        return np.bincount(self.bag_of_row, np.logaddexp(0, scores)).astype(np.float64) + 1e-12
 
     def _fit(self, importance: Vector) -> Vector:
         """Noisy-OR logistic regression."""
@@ -96,7 +96,7 @@ class Design:
             loss = importance @ np.where(is_event, -np.log(chances), surprise)
             slopes = importance * np.where(is_event, 1 - 1 / chances, 1)
             gradient = self.rows.T @ (slopes[self.bag_of_row] * expit(scores))
-            return loss + PENALTY * weights @ weights, gradient + 2 * PENALTY * weights
+            return float(loss + PENALTY * weights @ weights), gradient + 2 * PENALTY * weights
 
         start = np.zeros(len(self.columns))
         return np.asarray(minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-6).x)

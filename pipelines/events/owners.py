@@ -51,7 +51,10 @@ class Owners:
         }
         current = [index for index in range(len(self.pairs)) if index not in self.former]
         self.likely = [index for index in current if self.pairs[index].confidence >= LIKELY_PAIR] or current
-        self.in_title = {marker.pair for marker in self.within(0, self.title_end)}
+        # Some sites give every page one title, and the post's own is then its first heading.
+        headlines = [(0, self.title_end), *(heading[:2] for heading in self.page.headings[:1])]
+        self.headline = next((span for span in headlines if self.within(*span)), headlines[0])
+        self.in_title = {marker.pair for marker in self.within(*self.headline)}
 
     def within(self, start: int, end: int) -> list[Marker]:
         """The markers that start in a span."""
@@ -117,7 +120,10 @@ class Owners:
         passed = bisect_left(self.markers, (cue.start,))
         last_mention = self.markers[passed - 1].end if passed else 0
         reach = max(self.title_end, last_mention, cue.start - RELATED_POSTS_REACH)
-        return words.RELATED_POSTS.search(self.page.text, reach, cue.start) is not None
+        return bool(
+            words.RELATED_POSTS.search(self.page.text, reach, cue.start)
+            or words.LINKED_TITLE.search(self.page.text, max(reach, cue.start - SENTENCE_REACH), cue.start)
+        )
 
     def _is_former(self, pair: Pair) -> bool:
         text = self.page.text

@@ -71,6 +71,7 @@ def test_an_event_comes_with_its_date_and_sentence(event_of, sentence, kind, iso
         f"{NAME}的高雄店已經結束營業。",
         f"這裡原本是阿吉火鍋，火鍋店歇業後才變成{NAME}。",
         "延伸閱讀：\n巷口甜點店10月新開幕",
+        "【台南甜點推薦】巷口甜點。10/5隆重開幕，全面九折",
     ],
 )
 def test_look_alikes_are_no_events(event_of, sentence):
