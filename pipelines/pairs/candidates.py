@@ -20,6 +20,7 @@ BEFORE_ADDRESS, AFTER_ADDRESS = 130, 45
 OPENING_HEADINGS = 4
 LONGEST_SET_OUT = 40
 MOST_OCCURRENCES, MOST_TRIES = 60, 2_000
+NUMBERED_LINE = re.compile(r"\n[(（]?\d{1,2}[.．、)）] ?(.{2,40})(?=\n)")
 LAST_PHRASE = re.compile(r"(?:[^\w ]|^)[ \d]*+([^\W\d](?:[\w ]*\w)?)\W{0,4}$")
 
 
@@ -76,16 +77,15 @@ def where_names_stand(item: AddressedPage) -> list[Span]:
 
 
 def _set_out(item: AddressedPage) -> Iterator[Span]:
-    """Name fields, JSON-LD names, and the last heading above each address."""
+    """Name fields, JSON-LD names, and the last heading or numbered line above each address."""
     page = item.page
     yield from (field.value for field in page.fields if field.kind == "name")
     yield from ((start, page.text.index("\t", start)) for (start, _), _ in page.json_ld)
-    heading = len(page.headings) - 1
-    for start, _ in sorted(item.address_spans(), reverse=True) if page.headings else ():
-        while heading >= 0 and page.headings[heading][0] > start:
-            heading -= 1
-        if heading >= 0:
-            yield page.headings[heading][:2]
+    starts = [start for start, _ in item.address_spans()]
+    numbered = [line.span(1) for line in NUMBERED_LINE.finditer(page.text)] if len(item.groups) > 1 else []
+    for lines in filter(None, ([heading[:2] for heading in page.headings], numbered)):
+        above = {bisect_left(lines, (start + 1,)) for start in starts} - {0}
+        yield from (lines[at - 1] for at in sorted(above))
 
 
 def _leading_in(item: AddressedPage) -> Iterator[Span]:

@@ -13,6 +13,7 @@ from pipelines.names.lexicon import Lexicon
 from pipelines.names.lexicon_training import count_lexicon
 from pipelines.pages.archives import read_pages
 from pipelines.pages.reader import read_page
+from pipelines.pairs.augmentation.fittings import Fittings, fittings_in
 from pipelines.pairs.augmentation.layouts import compose
 from pipelines.pairs.augmentation.materials import Listed, Materials, stories_in
 from pipelines.pairs.augmentation.rewriting import rewrite
@@ -36,7 +37,7 @@ SIGNBOARD_SOURCES = {
 }
 PLAIN_NAME = re.compile(r"(?:[\w&'.· ]|-(?=\w+店$)){2,22}(?:[(（]\w{2,8}店[)）])?")
 PLAIN_ADDRESS = re.compile(r"\D\D[縣市]\w{2,12}[路街]\w{1,16}號(?:\d樓)?")
-COMPOSED_PAGES = 7500
+COMPOSED_PAGES = 8400
 
 
 class Corpus:
@@ -81,10 +82,15 @@ class Corpus:
 
     def _composed(self, examples: Sequence[Example], count: int, seed: int) -> list[Example]:
         stories = list(stories_in(examples))
-        materials = Materials(stories, self._signboards, self._headline_foods, seed)
+        materials = Materials(stories, self._signboards, self._headline_foods, self._fittings, seed)
         if not stories:
             return []
         return [*compose(materials, self._finder, count), *rewrite(examples, materials, self._finder)]
+
+    @cached_property
+    def _fittings(self) -> Fittings:
+        labelled = {example.item.page.url for example in self.examples if example.truth}
+        return fittings_in(page for page in self.pages if page.url not in labelled)
 
     @cached_property
     def _headline_foods(self) -> list[str]:

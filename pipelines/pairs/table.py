@@ -148,6 +148,7 @@ class PairTable:
             "addresses": statements.starts,
             "headings": entered_at[(entered == Zone.HEADING) | (entered == Zone.MAIN_HEADING)],
             "labels": entered_at[entered == Zone.LABEL],
+            "address_fields": entered_at[entered == Zone.ADDRESS_FIELD],
             "names": tagged.starts,
         }
 

@@ -29,6 +29,7 @@ NAME_SUFFIXES = (
     "{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}4.5|{} 4.2 (36)|{}3.9★|{}（{slogan}）|{} 店家資訊|{}資訊|關於{}|"
     "{}（官網）|{} (FB)|{} 營業資訊|{} ▎|{} |{}-|{}：|{}({food})|{} {food}|{}4.0(12)|{}5.0|{} 3.5"
 )
+NAME_REMARKS = "{}（{slogan}）|{}({food})|{}（{n}0年老店）|{}（{food}｜{slogan}）|{}({area})|{}-{slogan}"
 ENTRY_HEADINGS = (
     "{name}|{name}|{name}|{name}{n}|{name} {n}人推薦|{name} {slogan}|▲{name}|{name}({food})|{n}. {name}|"
     "{n}.{name}|{n}、{name}|({n}){name}|No.{n} {name}|TOP{n}：{name}|【{name}】|{area}{food}推薦{n}：{name}|"
@@ -70,6 +71,7 @@ COPYRIGHTS = (
     "© 2022 {}|Copyright © 2019 {} All Rights Reserved.|{} 版權所有|©{}. All rights reserved|"
     "© 2015-2024 {} ｜ Powered by WordPress|版權所有 © {}"
 )
+NEARBY_HEADINGS = "{area}美食|附近推薦|延伸閱讀|同場加映|更多{food}：|其他{area}小吃|順遊景點||"
 SIDEBAR_HEADINGS = "延伸閱讀|熱門文章|最新文章|你可能也喜歡|相關文章|上一篇|Recent Posts|附近餐廳"
 ADDRESS_SENTENCES = (
     "{name}位於{address}，{slogan}。|位在{address}的{name}，最近很受歡迎。|"

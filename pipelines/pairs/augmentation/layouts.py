@@ -12,6 +12,9 @@ from pipelines.pairs.augmentation.rewriting import run_together
 from pipelines.pairs.examples import Example, TruePlace, example_of
 from pipelines.records import RawPage
 from pipelines.taiwan import page_phrases as phrases
+from pipelines.taiwan.address_roles import BRANCH_ENDINGS
+
+BRANCHED = (*BRANCH_ENDINGS, ")", "）")
 
 
 class Composer:
@@ -35,6 +38,8 @@ class Composer:
             details += wrap("p", self._aside(shop))
         if self.odds(0.25):
             details = each("p", self._other_titles()) + details
+        if self.odds(0.15):
+            details += wrap("p", self.phrase(phrases.NEARBY_HEADINGS, shop)) + self._bare_entries()
         cut = self.materials.chance.choice([0, 2, len(shop.lines), len(shop.lines)])
         body = each("p", shop.lines[:cut]) + details + each("p", shop.lines[cut:])
         return self._publish(shop.title, body + self._json_ld([shop], 0.12))
@@ -45,13 +50,22 @@ class Composer:
         style = DetailsStyle(self.materials, "none|none|line|field" if headed else "line|field|heading")
         heading, tag = self.pick(phrases.ENTRY_HEADINGS), self.pick("h2|h3|h3|h4|p")
         length, details_first = self.materials.chance.choice([0, 1, 2, 4, 9]), self.odds(0.35)
-        parts = []
+        parts, branch_odds = [], 0.3 * (headed and style.naming == "none" and self.odds(0.4))
         for number, shop in enumerate(shops, 1):
             entry = [each("p", shop.lines[:length]), style.render(shop)]
+            if self.odds(branch_odds) and not shop.names[0].endswith(BRANCHED):
+                parts += [wrap(tag, self.phrase(heading, shop, n=number)), wrap("p", shop.words["branch"])]
+                parts += [*entry, self._further_branch(shop, style) if self.odds(0.5) else ""]
+                continue
             parts += [wrap(tag, self.phrase(heading, shop, n=number)) * headed]
             parts += entry[::-1] if details_first else entry
         title = shops[0].title if self.odds(0.15) else self.phrase(phrases.LIST_TITLES, shops[0])
         return self._publish(title, "".join(parts) + self._json_ld(shops, 0.15))
+
+    def digest(self) -> str:
+        """A list with details alone."""
+        title = self.phrase(phrases.LIST_TITLES, self.materials.shop())
+        return self._publish(title, self._bare_entries())
 
     def table(self) -> str:
         shops = self._shops()
@@ -91,7 +105,7 @@ class Composer:
         """A chain's branches, often after a post about one of them, whose name the others must not take."""
         visited = self.materials.shop(branch_odds=0.5)
         self.other_names += visited.names
-        brand = [name for name in visited.names if not name.endswith(("店", "館", "門市", ")", "）"))]
+        brand = [name for name in visited.names if not name.endswith(BRANCHED)]
         chain = replace(visited, names=brand or visited.names, venue="")
         heading, tag = self.pick(phrases.BRANCH_HEADINGS), self.pick("h3|h4|p|p")
         style, inline = DetailsStyle(self.materials, "none"), self.pick("||||：| |-| - |地址：")
@@ -142,6 +156,23 @@ class Composer:
 
     def _shops(self) -> list[Shop]:
         return [self._shop() for _ in range(self.materials.chance.randint(2, 5))]
+
+    def _bare_entries(self) -> str:
+        """Shop after shop with no prose between, some of them at a junction or a market, with no number."""
+        style, parts = DetailsStyle(self.materials, "line"), []
+        for _ in range(self.materials.chance.randint(2, 7)):
+            if junction := self.materials.perhaps(self.materials.real.junctions, 0.2):
+                shop = replace(self.materials.shop(), address=junction)
+                self.other_names += shop.names
+            else:
+                shop = self._shop()
+            parts.append(style.render(shop))
+        return "".join(parts)
+
+    def _further_branch(self, chain: Shop, style: DetailsStyle) -> str:
+        other = self.materials.shop()
+        self.places.append(TruePlace(chain.names, unescape(other.address)))
+        return wrap("p", other.words["branch"]) + style.render(replace(chain, address=other.address))
 
     def _json_ld(self, shops: list[Shop], odds: float) -> str:
         return json_ld(shops) * (not self.bare and self.odds(odds))
@@ -195,6 +226,7 @@ class Composer:
 LAYOUTS: dict[Callable[[Composer], str], int] = {
     Composer.post: 8,
     Composer.listicle: 4,
+    Composer.digest: 2,
     Composer.table: 1,
     Composer.own_site: 3,
     Composer.branches: 3,
@@ -205,9 +237,9 @@ LAYOUTS: dict[Callable[[Composer], str], int] = {
 def compose(materials: Materials, finder: AddressFinder, count: int) -> Iterator[Example]:
     for number, layout in enumerate(materials.chance.choices(list(LAYOUTS), list(LAYOUTS.values()), k=count)):
         composer = Composer(materials)
-        composer.bare = layout not in (Composer.table, Composer.own_site) and materials.odds(0.35)
+        composer.bare = layout not in (Composer.table, Composer.own_site) and materials.odds(0.45)
         page = read_page(RawPage(f"http://{layout.__name__}.invalid/{number}", layout(composer).encode()))
-        page = run_together(page) if composer.bare and materials.odds(0.85) else page
+        page = run_together(page) if composer.bare and materials.odds(0.75) else page
         example = example_of(page, composer.places, composer.other_names, finder)
         example.augmented = True
         if example.truth and all(example.truth):

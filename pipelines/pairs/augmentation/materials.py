@@ -4,10 +4,11 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from html import escape
+from html import escape, unescape
 from typing import NamedTuple
 
 from pipelines.names.fitting import find_names
+from pipelines.pairs.augmentation.fittings import Fittings
 from pipelines.pairs.examples import Example
 from pipelines.taiwan import page_phrases as phrases
 from pipelines.taiwan.address_roles import NAME_AND_BRANCH
@@ -66,9 +67,9 @@ def stories_in(examples: Sequence[Example]) -> Iterator[Story]:
 
 class Materials:
     def __init__(
-        self, stories: list[Story], listed: Sequence[Listed], foods: Sequence[str], seed: int
+        self, stories: list[Story], listed: Sequence[Listed], foods: Sequence[str], real: Fittings, seed: int
     ) -> None:
-        self.chance = random.Random(seed)
+        self.chance, self.real = random.Random(seed), real
         self._stories, self._listed, self._foods = stories, listed, foods
 
     def pick(self, choices: str) -> str:
@@ -79,6 +80,10 @@ class Materials:
 
     def odds(self, chance: float) -> bool:
         return self.chance.random() < chance
+
+    def perhaps(self, real: Sequence[str], chance: float) -> str:
+        """One of the real details, escaped, or nothing."""
+        return escape(self.chance.choice(real)) if real and self.odds(chance) else ""
 
     def phrase(self, choices: str, shop: Shop, **words: object) -> str:
         return self.pick(choices).format_map(shop.words | {"name": self.name(shop), **words})
@@ -91,7 +96,11 @@ class Materials:
 
     def shop(self, branch_odds: float = 0.15) -> Shop:
         story, listed = self.chance.choice(self._stories), self.chance.choice(self._listed)
-        names = story.names if self.odds(0.3) else forms_of(listed.name)
+        names = (
+            story.names
+            if self.odds(0.3)
+            else forms_of(unescape(self.perhaps(self.real.names, 0.3)) or listed.name)
+        )
         names = self.chance.choice(self._stories).names if self.odds(0.15) else names
         shop = Shop(names, self._respell(listed.address), "", [], story.other_names)
         shop.words = {
@@ -134,7 +143,8 @@ class Materials:
 
     def hours(self) -> str:
         pattern = self.pick("{}:00-{}:00|{}:30 ~ {}:00|週一至週六 {}:00–{}:30|{}:00~{}:00（週三公休）")
-        return pattern.format(self.chance.randint(6, 12), self.chance.randint(14, 23))
+        invented = pattern.format(self.chance.randint(6, 12), self.chance.randint(14, 23))
+        return self.perhaps(self.real.hours, 0.7) or invented
 
     def _respell(self, address: str) -> str:
         address = address.replace("臺", "台") if self.odds(0.8) else address

@@ -37,7 +37,8 @@ class DetailsStyle:
             "<div>{label}</div><div>{value}</div>|{name}{label}：{value}"
         )
         self._joint = pick("<br>|<br>|<br>|<br>|<br>|<br>|<br>| | / |，|")
-        self._kinds = ["address", *materials.some("phone|hours|extra|extra", 4)]
+        self._kinds = ["address", *(kind for kind in ("phone", "hours") if materials.odds(0.7))]
+        self._kinds += ["extra"] * materials.chance.choice([0, 0, 1, 1, 2])
         if materials.odds(0.5):
             materials.chance.shuffle(self._kinds)
         self._links = materials.some(phrases.LINK_LINES, 2) * materials.odds(0.4)
@@ -46,23 +47,27 @@ class DetailsStyle:
 
     def render(self, shop: Shop) -> str:
         materials = self._materials
-        name = materials.name(shop)
+        name, remark = materials.name(shop), materials.perhaps(materials.real.remarks, 0.3)
+        remark = f"({shop.venue}{materials.pick('|B1|4樓|內')})" if shop.venue else remark
+        # Writers leave out what they do not know, so the entries of one list differ.
+        kinds = [kind for kind in self._kinds if kind == "address" or materials.odds(0.8)]
         values = {
             "name": name,
-            "address": shop.address + f"({shop.venue}{materials.pick('|B1|4樓|內')})" * bool(shop.venue),
+            "address": shop.address + remark,
             "phone": materials.phone(),
             "hours": materials.hours(),
         }
         rows = [
-            self._extra.format(name=name)
+            materials.perhaps(materials.real.extras, 0.35) or self._extra.format(name=name)
             if kind == "extra"
             else self._row.format(
                 label=self._labels[kind], value=values[kind], icon=ICONS[kind], name=name * (kind != "name")
             )
-            for kind in ["name"] * (self.naming == "field") + self._kinds
+            for kind in ["name"] * (self.naming == "field") + kinds
         ]
         rows[self.naming == "field" : self.naming == "field"] = self._links
-        shown = self._ornament.format(self._suffix.format(name, **shop.words))
+        suffix = materials.pick(phrases.NAME_REMARKS) if materials.odds(0.15) else self._suffix
+        shown = self._ornament.format(suffix.format(name, **shop.words))
         heading = wrap(self._heading, shown) if self.naming == "heading" else ""
         return heading + wrap("div", self._joint.join([shown] * (self.naming == "line") + rows))
 
