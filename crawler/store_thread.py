@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
+from crawler.shielding import shield
 from store.database import Store
 
 Result = TypeVar("Result")
@@ -32,7 +33,7 @@ class StoreThread:
             with transaction as connection:
                 return work(connection)
 
-        return await asyncio.shield(asyncio.wrap_future(self._thread.submit(run)))
+        return await shield(asyncio.wrap_future(self._thread.submit(run)))
 
     def close(self) -> None:
         self._thread.shutdown()

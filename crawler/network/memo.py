@@ -4,6 +4,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, Generic, TypeVar
 
 from crawler.failures import PostponedError, TransientError
+from crawler.shielding import shield
 
 Answer = TypeVar("Answer")
 _MOST_SITES = 1024
@@ -26,7 +27,7 @@ class Memo(Generic[Answer]):
                 del self._answers[next(iter(self._answers))]
             task = asyncio.create_task(self._ask(site, trusted))
             self._answers[key] = (time.monotonic() + self._seconds, task)
-        return await asyncio.shield(task)
+        return await shield(task)
 
 
 def _may_pass(error: BaseException | None) -> bool:
