@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Executable, desc, func, select, tuple_
@@ -43,6 +43,9 @@ class Selection:
             yield matches(self.text)
         if self.area:
             yield self.area.holds_place()
+        if self.wanted.novelty == ("newly_opened",):
+            # Implied, but an index can test these without the base map.
+            yield (places.c.opened_about >= self.wanted.window_start) & (places.c.status != "closed")
 
 
 def cursor_of(place: Row) -> str:
@@ -85,7 +88,8 @@ def _choose_ids(
     query = query.with_only_columns(places.c.id).order_by(*(map(desc, order) if newest_first else order))
     if candidates is None:
         return list(connection.scalars(query.limit(limit)))
-    with connection.scalars(query, execution_options={"yield_per": FEW}) as in_order:
+    with connection.scalars(query, execution_options={"yield_per": FEW}) as result:
+        in_order = chain.from_iterable(result.partitions())
         return list(islice(filter(candidates.__contains__, in_order), limit))
 
 
@@ -93,8 +97,8 @@ def _found_by(connection: Connection, text: str) -> set[str]:
     """The words are joined here because neither database can tell a rare one from a common one."""
     # One long string is read several times as fast as a row for each id.
     joined = (func.aggregate_strings(ids.subquery().c[0], " ") for ids in holders(text))
-    sets = [set((connection.scalar(select(each)) or "").split()) for each in joined]
-    return set.intersection(*sets) if sets else set()
+    fewest, *others = sorted((connection.scalar(select(each)) or "" for each in joined), key=len) or [""]
+    return set(fewest.split()).intersection(*map(str.split, others))
 
 
 def _candidates(connection: Connection, selection: Selection) -> set[str] | None:

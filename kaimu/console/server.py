@@ -8,6 +8,7 @@ from ipaddress import ip_address
 
 import uvicorn
 
+from crawler.garbage import rarer_garbage_collection
 from kaimu.console.app import make_app
 from kaimu.console.state import Console
 from pipelines.errors import KaimuError
@@ -36,6 +37,8 @@ def open_console(
         _listen(host or settings.console_host, port, settings) as listener,
         open_store(settings.store, create=True) as store,
         closing(Console(store, settings)) as console,
+        # A full collection holds a page up for a tenth of a second.
+        rarer_garbage_collection(),
     ):
         config = uvicorn.Config(
             make_app(console, *listener.getsockname()[:2]),
