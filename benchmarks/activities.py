@@ -59,7 +59,8 @@ class Tables:
 
     def whole_system(self, accepts: Callable[[Instance], bool], thresholds: Thresholds | None) -> Counts:
         def extract(instance: Instance) -> list[Filler]:
-            if not (instance.is_candidate and accepts(instance)):
+            is_read = self.model.analyser.mentions_time(self.sentences[instance.sentence].text)
+            if not (is_read and instance.is_candidate and accepts(instance)):
                 return []
             fillers = self.model.fillers(instance.chunks, instance.verb, thresholds)
             return fillers if {filler.slot for filler in fillers}.issuperset(REQUIRED_SLOTS) else []

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from pipelines.activities.languages import Language
@@ -24,6 +25,10 @@ class Analyser:
     segmenter: Tagger | None
     word_tagger: Tagger
     chunker: Tagger
+
+    def mentions_time(self, text: str) -> bool:
+        """An activity needs a time, and most sentences can be passed over for having none."""
+        return self.language.time_words.search(normalise(text).lower()) is not None
 
     def chunks(self, text: str, verb: Span | None = None) -> list[Chunk]:
         """`verb`, like each of the language's known words, becomes one word and a chunk of its own."""
@@ -86,6 +91,7 @@ def normalise(word: str) -> str:
     return unicodedata.normalize("NFKC", word).replace("。", ".").replace("’", "'")
 
 
+@lru_cache(1 << 14)
 def shape(word: str) -> str:
     for pattern, sign in SHAPES:
         word = pattern.sub(sign, word)

@@ -48,6 +48,8 @@ def _mentions(text: str, wanted: list[str]) -> bool:
 
 
 def _activities(sentence: Phrase, language: Language, model: ActivityModel) -> list[Activity]:
+    if not model.analyser.mentions_time(sentence.text):
+        return []
     chunks, activities = model.analyser.chunks(sentence.text), []
     for verb, chunk in enumerate(chunks):
         if chunk.kind != "VP" or model.verb_filter.margin(*around(chunks, verb)) < 0:
