@@ -24,13 +24,15 @@ HIRAGANA = re.compile("[ぁ-ゖ]")
 #: Taiwanese posts borrow の and the names of Japanese shops, which stay under this share of their letters.
 JAPANESE_SHARE = 0.2
 
+Slot = TimeSlot | Literal["unknown"]
+
 
 @dataclass(frozen=True, slots=True)
 class TaggedSentence:
     text: str
     event: bool
     #: Always unknown where there is no event.
-    slot: TimeSlot | Literal["unknown"]
+    slot: Slot
     #: The chance that `event` and `slot` are both right.
     probability: float
 
@@ -42,7 +44,7 @@ def tag_post(post: Post, language: LanguageCode | None, models: Path | None) -> 
         piece = Post(post.sentences[start : start + LONGEST_POST], post.posted)
         labels, chances = model.tag(read_batch(reader, [piece]))
         for text, label, chance in zip(piece.sentences, labels.tolist(), chances.tolist(), strict=True):
-            slot = SLOTS[label] if label < UNKNOWN else "unknown"
+            slot: Slot = SLOTS[label] if label < UNKNOWN else "unknown"
             yield TaggedSentence(text, label != NO_EVENT, slot, round(chance, 3))
 
 
