@@ -36,7 +36,7 @@ def show_data(trial: Trial, corpus: Corpus) -> None:
     print(
         f"\nWhole posts, model-labelled. {sum(post.random for post in corpus.posts)} of {len(corpus.posts)} "
         "were drawn at random within each source, the rest at random from those with a time word. A hash of "
-        f"each post's address picks {TEST_SHARE:.0%} of them as the test posts. Training adds "
+        f"a post's name puts {TEST_SHARE:.0%} of all documents on the test side. Training adds "
         f"{len(corpus.sentences)} single sentences, {len(corpus.cues)} cues and "
         f"{len(corpus.unlabelled)} unlabelled sentences, all from other documents."
     )
