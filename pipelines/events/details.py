@@ -66,8 +66,8 @@ class CueSentence:
 
     def _could_date_cue(self, found: DateMention) -> bool:
         between = self.text[found.end : self.cue.start]
-        dates_closing = self.cue.kind != "closed" and words.CLOSING.search(between)
-        return found.iso is not None and not dates_closing and not words.OTHER_DOINGS.search(between)
+        is_taken = words.OTHER_EVENTS[self.cue.kind].search(between) or words.OTHER_DOINGS.search(between)
+        return found.iso is not None and not is_taken
 
     def cause(self) -> str | None:
         """From this sentence or, as notices often give the reason afterwards, the next."""

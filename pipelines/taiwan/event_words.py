@@ -134,7 +134,13 @@ OTHER_DOINGS = re.compile(
     "[來去][吃喝試嚐嘗訪逛到這]|經過|路過|發現|看到|造訪|用餐|消費|知道|介紹|分享"
     "|宣[布佈]|公告|發[布佈文]|表示|證實|貼出"
 )
-CLOSING = re.compile("歇業|熄燈|結束營業|收掉|停業")
+_OPENING, _CLOSING = "開[幕業張店]|創[立業]|成立|起家", "歇業|熄燈|結束營業|收掉|停業"
+#: For each kind of cue, the other events that an earlier date may belong to.
+OTHER_EVENTS: dict[EventKind, re.Pattern[str]] = {
+    "opened": re.compile(_CLOSING),
+    "closed": re.compile(_OPENING),
+    "moved": re.compile(f"{_OPENING}|{_CLOSING}"),
+}
 #: What may stand between a cue and a date or a length of time after it.
 LEADS_TO_DATE = re.compile(
     r"(?:日期?|時間|期間|至今|迄今|以來|到現在|不過|差不多|應該|僅|只有|還"

@@ -44,6 +44,8 @@ def event_of(read):
         (f"{NAME}已在去年底結束營業。", "closed", "2025-12", "month", False),
         (f"{NAME}10月1日公告，將於11月30日歇業。", "closed", "2026-11-30", "day", True),
         (f"{NAME}只營業到月底，謝謝大家。", "closed", "2026-10", "month", True),
+        (f"2019年開業的{NAME}已經結束營業。", "closed", None, None, False),
+        (f"{NAME}從2019年開業五年後搬遷至長榮路。", "moved", None, None, False),
         (f"{NAME}今年八月搬到長榮路了。", "moved", "2026-08", "month", False),
     ],
 )
