@@ -59,7 +59,7 @@ MARKUP = {
     "unclosed comments": lambda size: SHOP + run_of("<!--麵麵麵麵", size),
     "unclosed script": lambda size: SHOP + run_of("<script>", size),
     "NUL bytes": lambda size: run_of("\0", size) + SHOP.replace("鹿", "鹿\0"),
-    "lone surrogates": lambda size: SHOP + run_of("\ud800&#xdc00;", size // 2),
+    "lone surrogates": lambda size: "<meta charset=utf-8>" + SHOP + run_of("\ud800&#xdc00;", size // 2),
     "noncharacters": lambda size: run_of("\ufdd2\ufdd1\ufdd0&#xfdd1;", size) + f"<h1>霧鹿麵舖</h1>{SHOP}",
 }
 JSON_LD = {

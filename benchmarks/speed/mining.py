@@ -1,6 +1,7 @@
 """Pages mined in a CPU second, from bytes to JSON lines, beside the reference recipe; start-up aside."""
 
 import argparse
+import gc
 import json
 import multiprocessing
 import sys
@@ -81,6 +82,8 @@ def one_round(data, by_stage):
     warm_up = list(islice(read_pages(data / "web/train.warc.gz"), 0, None, WARM_UP_STEP))
     mine(warm_up)
     follow_recipe(warm_up[:10])
+    # Neither side pays for the collector's walks through the other's models.
+    gc.freeze()
     watch = time_stages(miner_for(SETTINGS.models, SETTINGS.threshold)) if by_stage else Stopwatch()
     runs = {"JSON": mine} if by_stage else {"Kaimu": mine, "recipe": follow_recipe}
     seconds = {}
