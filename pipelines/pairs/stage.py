@@ -20,6 +20,9 @@ from pipelines.pairs.shortlist import Option, shortlist
 from pipelines.pairs.table import PairTable
 from pipelines.records import Pair, PairedPage, Span
 
+#: The most that a name is trusted when a character of it, or beside it, could not be decoded.
+DAMAGED_NAME = 0.4
+
 
 def tabulate(tagger: NameTagger, batch: Sequence[AddressedPage]) -> PairTable:
     sheet = sheet_of(batch)
@@ -96,6 +99,9 @@ class _Assembler:
 
     def _named(self, pair: Pair, choice: Choice) -> Pair:
         pair.name, *pair.aliases = map(self._spelled, (choice.name, *choice.aliases))
+        start, end = self._written[choice.name.candidate]
+        if "\ufffd" in self._table.sheet.text[start - 1 : end + 1]:
+            pair.confidence = min(pair.confidence, DAMAGED_NAME)
         spans: list[Span] = []
         for option in (choice.name, *choice.aliases):
             spans += self._seen[self._first_seen[option.candidate] : self._first_seen[option.candidate + 1]]

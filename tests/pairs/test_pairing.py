@@ -86,6 +86,12 @@ def test_an_address_in_doubt_is_kept_unverified(miner):
     assert [(found.address_text, found.verified) for found in mined.mentions] == [(FIRST, False)]
 
 
+@pytest.mark.parametrize("name", ["霧\ufffd麵舖", "\ufffd鹿麵舖"])
+def test_a_name_that_lost_a_character_is_left_for_review(miner, name):
+    [mined] = miner.mine([raw(f"<title>{name}</title><pre>餐廳名稱：{name}\n地址：{FIRST}</pre>")])
+    assert [(bool(found.name), found.verified) for found in mined.mentions] == [(True, False)]
+
+
 def test_a_name_field_that_holds_only_the_address_names_nothing(miner):
     [mined] = miner.mine([raw(f"<pre>餐廳名稱：{FIRST}</pre><h2>台中市</h2><h2>西區</h2>民生路368號")])
     assert [found.verified for found in mined.mentions] == [False, False]
