@@ -4,6 +4,7 @@ python -m benchmarks.resolving --data ../shared [--mentions N] [--store URL of a
 """
 
 import argparse
+import gc
 import random
 import tempfile
 import time
@@ -52,6 +53,8 @@ def fill(store: Store, pages: Sequence[MinedPage], settings: MiningSettings) -> 
 
 def milliseconds_a_mention(store: Store, pages: Sequence[MinedPage]) -> float:
     """This process's CPU time, which on PostgreSQL leaves out the server's."""
+    # A worker holds one batch, so the collector should not be timed scanning all the workloads.
+    gc.freeze()
     started = time.process_time()
     fill(store, pages, MiningSettings())
     return (time.process_time() - started) * 1000 / sum(len(page.mentions) for page in pages)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, false, literal, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, intersect, literal, select
 
 from pipelines.matching.names import LONGEST_NAME, fold, words_of
 from store.places.batches import insert_rows
@@ -19,8 +19,9 @@ _UNINDEX = place_terms.delete().where(
 
 def matches(text: str) -> ColumnElement[bool]:
     """A condition on `places`: each word begins a part of a name, an alias or the street address."""
-    found = [places.c.id.in_(ids) for ids in holders(text)]
-    return and_(*found) if found else false()
+    # With an IN for each word, PostgreSQL guesses that each range is one row, and nests the loops.
+    sets = holders(text)
+    return places.c.id.in_(intersect(*sets)) if sets else false()
 
 
 def holders(text: str) -> list[Select[str]]:

@@ -1,7 +1,8 @@
 import pytest
-from sqlalchemy import select
+from sqlalchemy import inspect, select
 
 from pipelines.records import Attributes, Position
+from store.database import open_store
 from store.places.evidence import MOST_MENTIONS
 from store.places.leads import doubtful_places
 from store.places.resolving import requeue_places
@@ -182,6 +183,13 @@ def test_doubts_with_news_and_near_the_threshold_come_first(table):
             "霧鹿咖啡",
             "雨巷書店",
         ]
+
+
+def test_search_terms_are_in_byte_order_on_postgresql(postgres_url):
+    with open_store(postgres_url, create=True) as store, store.read() as connection:
+        term, _ = inspect(connection).get_columns("place_terms")
+
+    assert term["type"].collation == "C"
 
 
 def test_search_finds_any_part_of_the_present_name(table):

@@ -149,7 +149,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_mentions_url_key"), "mentions", ["url_key"])
     op.create_table(
         "place_terms",
-        sa.Column("term", sa.Text(), nullable=False),
+        sa.Column("term", sa.Text().with_variant(sa.Text(collation="C"), "postgresql"), nullable=False),
         sa.Column("place_id", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("term", "place_id", name=op.f("pk_place_terms")),
         sqlite_with_rowid=False,
