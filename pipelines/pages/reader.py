@@ -12,16 +12,9 @@ from pipelines.pages.dates import byline_moment, parse_moment
 from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
 from pipelines.pages.limits import check_body, check_markup
+from pipelines.pages.pruning import prune
 from pipelines.records import Page, RawPage
 
-# Grouped by first letter, which the regex engine passes over quickly.
-BLOCKS = (
-    "d(?:iv|[dtl]|etails)|p(?:re)?|l(?:i|egend)|b(?:r|lockquote|utton)|h(?:[1-6r]|eader)|t(?:[drh]|able)|ul"
-    "|o(?:l|ption)|nav|main|s(?:ection|ummary)|a(?:rticle|side|ddress)|f(?:ooter|orm|igure|igcaption)"
-    "|c(?:aption|enter)"
-)
-# A form feed is white space to an HTML parser, so it marks each block's edge without changing the tree.
-BLOCK_EDGE = re.compile(rf"<(?=/?+(?:{BLOCKS}|(?=[A-Z])(?i:{BLOCKS}))[\s/>])".encode())
 # Unicode reserves these for a program's own use: a line break, and the edges of marked elements.
 BREAK, OPEN, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 EDGES = re.compile(f"([{OPEN}{CLOSE}])")
@@ -30,7 +23,7 @@ INVISIBLE = "\x00\u200b\ufeff"
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 FURNITURE = ("footer", "nav", "aside")
 MARKED = f":is({','.join(HEADINGS + FURNITURE)},pre,iframe,a:is([href*=map],[href^=tel]))"
-UNSEEN = ("script", "style", "svg", "template", "select", "textarea", "title", "noscript")
+UNSEEN = ("script", "svg", "template", "select", "title", "noscript")
 OUTSIDE_TEXT = f":is({','.join(UNSEEN)},meta[content],link[type*=xml],time[datetime])"
 PLACE_LINK = re.compile(r"^tel:|//maps\.|/maps\b|openstreetmap\.org")
 DATE_KEYS = ("article:published_time", "datepublished", "pubdate", "publishdate", "date", "dc.date")
@@ -72,9 +65,9 @@ def read_source(raw: RawPage, source: str) -> Page:
 
 
 def _read_html(url: str, source: str) -> tuple[Page, _Head]:
-    check_markup(source)
-    edged = b"\f<".join(BLOCK_EDGE.split(source.encode()))
-    tree = LexborHTMLParser(edged, options=LexborDocumentOptions.WO_EVENTS)
+    markup = prune(source.encode())
+    check_markup(markup)
+    tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     head = _take_head(tree)
     title = _tidy(head.title) or _tidy(head.meta.get("og:title", ""))
     page = Page(url, title, title, site_name=head.meta.get("og:site_name"), feeds=head.feeds)

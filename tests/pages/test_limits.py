@@ -13,11 +13,11 @@ def read(html):
 REFUSED = {
     "larger than 5 MiB": "a" * (MAX_BYTES + 1),
     "more than 200,000 tags": "<br>" * (MAX_TAGS + 1),
-    "nested more than 5,000 deep": "<div><!--</div>-->" * 12_000,
-    "style tags left open": "".join(f"<p><b id={n}>" for n in range(150)) + "<p>a" * 10_000,
-    "more than 1,000 attributes": f"<p {' '.join(f'a{n}' for n in range(40_000))}>",
+    "nested more than 5,000 deep": "<div><!--</div>-->" * 21_000,
 }
 READ = {
+    "styles left open": "".join(f"<p><b id={n}>" for n in range(1_000)) + "<p>a" * 10_000,
+    "thousands of attributes": f"<p {' '.join(f'a{n}' for n in range(100_000))}><meta {'b ' * 100_000}>",
     "a long table with no end tags": "<table>" + "<tr><td>a<td><img src=a><br>" * 6_000,
     "many closed styles": "".join(f"<p><font id={n}>a</font>" for n in range(3_000)),
     "one style, left open many times": "<p><b>a" * 3_000,
