@@ -115,7 +115,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds registry/ and web/")
     parser.add_argument("--times", type=int, default=10, help="the large base map, in registries")
-    parser.add_argument("--places", type=int, default=200_000, help="about how many places to export")
+    parser.add_argument("--places", type=int, default=100_000, help="about how many places to export")
     arguments = parser.parse_args()
     header = f"{'':24}{'rows':>11}{'seconds':>9}{'CPU s':>8}{'peak MB':>9}"
     with tempfile.TemporaryDirectory() as name:
