@@ -16,7 +16,7 @@ from pipelines.records import EventKind
 
 WRITTEN_WEIGHT = 0.2
 #: The cross-validated precision that each threshold must give. A false closing removes a live shop.
-WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.98, "moved": 0.88}
+WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.98, "moved": 0.85}
 
 
 def train(data: Path, out: Path) -> dict[str, float]:
