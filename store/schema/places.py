@@ -81,6 +81,7 @@ mentions = Table(
 #: Each mention with the `place_id` that it supports.
 evidence = mentions.join(listings, mentions.c.listing_id == listings.c.id)
 
+_FILTERED = ("status", "opened_about", "confidence", "lat", "lon")
 places = Table(
     "places",
     metadata,
@@ -141,19 +142,9 @@ places = Table(
     Column("verified_at", UtcTime),
     Column("updated_at", UtcTime, nullable=False),
     Index(None, "state", "id"),
-    # The console filters and pages the newest places from this index alone.
-    Index(
-        "ix_places_newest",
-        "state",
-        "verified_at",
-        "id",
-        "county",
-        "status",
-        "opened_about",
-        "confidence",
-        "lat",
-        "lon",
-    ),
+    # The console filters and pages the newest places from one of these alone.
+    Index("ix_places_newest", "state", "verified_at", "id", "county", *_FILTERED),
+    Index("ix_places_newest_in_county", "state", "county", "verified_at", "id", *_FILTERED),
     Index(None, "state", "usefulness"),
     Index(None, "state", "draw"),
     _sparse_index("places", "verified_at"),

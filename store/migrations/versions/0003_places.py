@@ -231,6 +231,11 @@ def upgrade() -> None:
         "places",
         ["state", "verified_at", "id", "county", "status", "opened_about", "confidence", "lat", "lon"],
     )
+    op.create_index(
+        "ix_places_newest_in_county",
+        "places",
+        ["state", "county", "verified_at", "id", "status", "opened_about", "confidence", "lat", "lon"],
+    )
     op.create_index(op.f("ix_places_state_draw"), "places", ["state", "draw"])
     op.create_index(op.f("ix_places_state_id"), "places", ["state", "id"])
     op.create_index(op.f("ix_places_state_usefulness"), "places", ["state", "usefulness"])
