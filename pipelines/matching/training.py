@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import KFold
 
 from pipelines.addresses.finder import AddressFinder
 from pipelines.learning.trees import Trees
+from pipelines.learning.trees_training import Rows, fit_trees
 from pipelines.matching.features import RARE, PairFeatures, Vocabulary, brand_table
 from pipelines.matching.labels import (
     SAMPLED,
@@ -104,16 +104,14 @@ def _brands(data: Path) -> dict[str, str]:
 
 
 def _fit(rows: NDArray[np.float32], same: NDArray[np.bool_], weights: NDArray[np.float64]) -> Trees:
-    classifier = HistGradientBoostingClassifier(
+    return fit_trees(
+        [Rows(rows, same, weights)],
         max_depth=6,
         max_iter=250,
         learning_rate=0.06,
         l2_regularization=2,
         max_features=0.3,
-        early_stopping=False,
-        random_state=0,
     )
-    return Trees.from_classifier(classifier.fit(rows, same, sample_weight=weights))
 
 
 def _held_out_figures(
