@@ -16,6 +16,10 @@ class Opinions(NamedTuple):
     #: SVM margins: the sentence reports an event; that event has a time slot.
     event: Probabilities
     timed: Probabilities
+    #: The event margin of the sentence's best clause, which a long description would drown.
+    clause: Probabilities
+    #: An SVM's margin for each slot. Only diaries have these columns: reviews gain nothing from them.
+    slot_margins: Probabilities
     #: Naive Bayes' chance of each of the four slots.
     slots: Probabilities
     #: For each cue, the chance that it says when the writer was somewhere.
@@ -26,14 +30,21 @@ class Opinions(NamedTuple):
 class Classifiers:
     event: Scores
     timed: Scores
+    #: A row of weights for each slot.
+    slot: Scores
     cue: Scores
     bayes: NaiveBayes
     vocabulary: dict[str, int]
 
     def judge(self, batch: Batch) -> Opinions:
+        count = batch.grams.item_count
+        best_clause = np.full(count, -np.inf)
+        np.maximum.at(best_clause, batch.clause_sentences, batch.clause_grams.scores(self.event))
         return Opinions(
             batch.grams.scores(self.event),
             batch.grams.scores(self.timed),
+            best_clause,
+            np.reshape([batch.grams.scores(weights) for weights in self.slot], (len(self.slot), count)).T,
             self.bayes.of_words(batch.words, self.vocabulary),
             logistic(batch.cue_grams.scores(self.cue)),
         )

@@ -8,12 +8,13 @@ from pipelines.learning.chain import Probabilities, Scores
 from pipelines.timeslots.classifiers import Opinions, logistic
 from pipelines.timeslots.cues import SLOTS, Kind
 from pipelines.timeslots.features import Batch
+from pipelines.timeslots.flow import flow_evidence
 
 KINDS = get_args(Kind)
 #: Turns an SVM's margin into rough log odds.
 MARGIN_SCALE = 3
 #: How much of its force evidence keeps from one sentence to the next.
-CUE_CARRY, WORD_CARRY = 0.8, 0.6
+CUE_CARRY, WORD_CARRY, MARGIN_CARRY = 0.8, 0.6, 0.7
 #: A cue this strong sets the time for the sentences after it, until the next such cue.
 SETS_THE_TIME = 0.25
 #: `slot_evidence` starts with this many kinds of support for the slot, then the same for its best rival.
@@ -30,7 +31,7 @@ def event_evidence(batch: Batch, opinions: Opinions) -> Scores:
         own = chances[post, None]
         others = (own.sum() - own) / (len(own) + 2)
         around.append(np.hstack([others, _carried(own, WORD_CARRY), _carried(own[::-1], WORD_CARRY)[::-1]]))
-    columns = [np.ones(len(chances)), opinions.event, chances, anchors, np.vstack(around)]
+    columns = [np.ones(len(chances)), opinions.event, opinions.clause, chances, anchors, np.vstack(around)]
     return np.column_stack(columns).astype(np.float32)
 
 
@@ -41,7 +42,22 @@ def slot_evidence(batch: Batch, opinions: Opinions) -> Scores:
         _post_evidence(opinions, post, anchors[post], kinds[post], posted)
         for post, posted in zip(batch.posts, batch.posted, strict=True)
     ]
-    return np.vstack(posts).astype(np.float32)
+    if not batch.diaries:
+        return np.vstack(posts).astype(np.float32)
+    flow = flow_evidence(batch, opinions.cues, logistic(MARGIN_SCALE * opinions.event))
+    timed = np.broadcast_to(opinions.timed[:, None], opinions.slot_margins.shape)
+    svms = [_here_and_around(batch, margins) for margins in (opinions.slot_margins, timed)]
+    return np.dstack([np.vstack(posts), flow, *svms]).astype(np.float32)
+
+
+def _here_and_around(batch: Batch, margins: Probabilities) -> Probabilities:
+    """An SVM's verdict on each sentence, on those before it, on those after it and on the whole post."""
+    posts = []
+    for post in batch.posts:
+        own = logistic(MARGIN_SCALE * margins[post])
+        sides = [_carried(own[::step], MARGIN_CARRY)[::step] for step in (1, -1)]
+        posts.append(np.dstack([own, *sides, _throughout(own, np.add) / max(len(own), 1)]))
+    return np.vstack(posts)
 
 
 def _post_evidence(

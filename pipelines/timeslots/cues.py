@@ -34,6 +34,7 @@ RANGE_END = re.compile(
 )
 RANGE_START = re.compile(rf"(?:\d\d|[點時半分]){DASH}(?:[AP]M)?$")
 DIGITAL_HOUR = re.compile(r"[ :：]?(\d\d?)[:：]\d\d")
+FULL_STOP = re.compile("[。！？!?]")
 HOUR_BEFORE = re.compile(r"\d\d?$")
 
 Kind = Literal["part", "meal", "clock", "hour"]
@@ -83,7 +84,7 @@ class CueFinder:
         cues: list[Cue] = []
         for word, start, end in self._words.find_matches_as_indexes(text):
             match self._meanings[word]:
-                case "hour", hour if _follows_part(cues, start) or _is_an_hour(text, start, end):
+                case "hour", hour if _follows_part(text, cues, start) or _is_an_hour(text, start, end):
                     _add_hour(text, cues, start, end, hour)
                 case "clock", _ if digits := HOUR_BEFORE.search(text, max(start - 2, 0), start):
                     if not cues or cues[-1].end <= digits.start():
@@ -94,12 +95,13 @@ class CueFinder:
         return [cue for cue in _settle_hours(cues) if not _in_range(text, cue)]
 
 
-def _follows_part(cues: list[Cue], start: int) -> bool:
-    return bool(cues) and cues[-1].kind == "part" and start - cues[-1].end <= HOUR_REACH
+def _follows_part(text: str, cues: list[Cue], start: int) -> bool:
+    near = bool(cues) and cues[-1].kind == "part" and start - cues[-1].end <= HOUR_REACH
+    return near and not FULL_STOP.search(text, cues[-1].end, start)
 
 
 def _add_hour(text: str, cues: list[Cue], start: int, end: int, hour: int) -> None:
-    if _follows_part(cues, start):
+    if _follows_part(text, cues, start):
         cues[-1] = _with_hour(text, cues[-1], hour, end)
     else:
         cues.append(_bare_hour(start, end, hour))

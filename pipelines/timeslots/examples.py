@@ -64,9 +64,12 @@ class Examples:
         sentences = _with_singles(within, self._sentence_labels)
         cues = _with_singles(within[self.batch.cue_sentences], self._cue_labels)
         cue_model = LogisticRegression(C=CUE_COST, solver="liblinear", random_state=0)
+        events, labels = self.grams[within & self.events], self.labels[within & self.events]
+        slots = range(len(SLOTS) if self.batch.diaries else 0)
         return Classifiers(
             fit_svm(self._sentences[sentences], self._sentence_labels[sentences]),
-            fit_svm(self.grams[within & self.events], self.timed[within & self.events]),
+            fit_svm(events, labels < UNKNOWN),
+            np.array([fit_svm(events, labels == slot) for slot in slots], np.float32),
             _weights(cue_model.fit(self._cues[cues], self._cue_labels[cues])),
             self.fit_bayes(within, len(SLOTS), *em),
             self.vocabulary,
@@ -96,7 +99,7 @@ class Examples:
         opinions = others.judge(self.batch)
         for training, testing in self.folds(within):
             fold = self.fit_classifiers(training, em).judge(self.batch)
-            rows = (testing, testing, testing, testing[self.batch.cue_sentences])
+            rows = [testing[self.batch.cue_sentences] if name == "cues" else testing for name in fold._fields]
             for merged, part, picked in zip(opinions, fold, rows, strict=True):
                 merged[picked] = part[picked]
         return opinions

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.learning.chain import Integers, bounds_of
-from pipelines.timeslots.cues import SLOT_OF_HOUR, SLOTS, UNKNOWN, Cue
+from pipelines.timeslots.cues import FULL_STOP, SLOT_OF_HOUR, SLOTS, UNKNOWN, Cue
+from pipelines.timeslots.day_order import in_day_order
 from pipelines.timeslots.grams import Grams, Views, hash_grams
 from pipelines.timeslots.languages import Language
 from pipelines.timeslots.posts import Post
@@ -19,7 +20,7 @@ CUE_REACH = 24
 CUE_NEIGHBOURS = 3
 #: Naive Bayes counts an explicit expression as this many words.
 CUE_WORDS = 3
-FULL_STOP = re.compile("[。！？!?]")
+CLAUSE = re.compile("[^，,、…；; ]+[，,、…；; ]*")
 
 Mask = NDArray[np.bool]
 
@@ -36,6 +37,9 @@ class Batch:
     cues: list[Cue]
     cue_sentences: Integers
     cue_grams: Grams
+    clause_sentences: Integers
+    clause_grams: Grams
+    diaries: bool
 
     @property
     def posts(self) -> list[slice]:
@@ -49,12 +53,14 @@ def read_batch(language: Language, posts: Sequence[Post]) -> Batch:
     bounds = bounds_of([len(post.sentences) for post in posts])
     for post, first in zip(posts, bounds.tolist(), strict=False):
         text, starts = "\n".join(post.sentences), bounds_of([len(line) + 1 for line in post.sentences])
-        for cue in language.cues.find(text):
+        found = language.cues.find(text)
+        for cue in in_day_order(found, len(text)) if language.diaries else found:
             cues.append(cue)
             cue_sentences.append(first + int(starts.searchsorted(cue.start, "right")) - 1)
             contexts.append(cue_views(language, text, cue))
             own_cues[cue_sentences[-1]].append(cue)
     pairs = list(zip(sentences, own_cues, strict=True))
+    clauses = [(at, clause) for at, text in enumerate(sentences) for clause in CLAUSE.findall(text) or [text]]
     return Batch(
         bounds,
         [SLOT_OF_HOUR[post.posted.hour] if post.posted else UNKNOWN for post in posts],
@@ -63,6 +69,9 @@ def read_batch(language: Language, posts: Sequence[Post]) -> Batch:
         cues,
         np.array(cue_sentences, np.int32),
         hash_grams(contexts),
+        np.array([at for at, _ in clauses], np.int32),
+        hash_grams([sentence_views(language, text, language.cues.find(text)) for _, text in clauses]),
+        language.diaries,
     )
 
 

@@ -59,6 +59,7 @@ def japanese() -> Language:
         content_words=lambda text: [
             found.lemma for found in morphemes(text) if found.part_of_speech in CONTENT
         ],
+        diaries=True,
     )
 
 

@@ -24,6 +24,8 @@ class Language:
     grammar: Callable[[str], str]
     #: Nouns and verbs, for Naive Bayes.
     content_words: Callable[[str], list[str]]
+    #: Whether its posts mostly tell a whole day in order. A review tells of one outing, at any hour.
+    diaries: bool = False
 
 
 @cache

@@ -24,7 +24,7 @@ CASE_SCALE = 4
 #: Most posts tell of one outing, so the trees let neighbours outvote a sentence that names its own time,
 #: though nine in ten of those are right. These log odds go to the slot it names and against the others.
 OWN_CUE = 2
-LINEAR = ("event", "timed", "cue")
+LINEAR = ("event", "timed", "slot", "cue")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +74,11 @@ class TimeSlotModel:
     def load(cls, folder: Path | None, language: LanguageCode) -> Self:
         file = load_model(folder, model_name(language))
         arrays = file.arrays
-        event, timed, cue = (arrays[name].astype(np.float32) for name in LINEAR)
+        event, timed, slot, cue = (arrays[name].astype(np.float32) for name in LINEAR)
         bayes = NaiveBayes(arrays["log_priors"], arrays["log_likelihoods"].astype(np.float64))
         vocabulary = {word: index for index, word in enumerate(file.header["vocabulary"])}
         return cls(
-            Classifiers(event, timed, cue, bayes, vocabulary),
+            Classifiers(event, timed, slot, cue, bayes, vocabulary),
             Chain.from_arrays(arrays, "events"),
             Trees.from_arrays(arrays, "trees"),
             Chain.from_arrays(arrays, "slots"),

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from pipelines.errors import KaimuError
 from pipelines.timeslots.cues import SLOTS
+from pipelines.timeslots.day_order import in_day_order
 from pipelines.timeslots.languages import chinese
 from pipelines.timeslots.posts import LONGEST_SENTENCE, sentence_spans
 from pipelines.timeslots.tagger import LONGEST_POST, tag_time_slots
@@ -66,6 +67,19 @@ def test_cues_lie_in_order_within_the_text(text):
     assert [cue.start for cue in cues] == sorted({cue.start for cue in cues})
 
 
+@pytest.mark.parametrize(
+    ("diary", "slots"),
+    [
+        ("八點起床。三點出門。晚上看戲。兩點才睡。", ["morning", "daytime", "night", "night"]),
+        ("早上去了醫院。中午吃麵。回到家已經九點。", ["morning", "daytime", "night"]),
+        ("晚上睡不著。早上補眠。", ["night", "morning"]),
+        ("整天在家。", []),
+    ],
+)
+def test_bare_hours_follow_the_order_of_a_day_and_stated_times_stay(diary, slots):
+    assert [SLOTS[cue.slot] for cue in in_day_order(chinese().cues.find(diary), len(diary))] == slots
+
+
 def test_sentences_end_at_stops_tildes_and_lines_but_not_in_ranges_or_after_commas():
     text = "好吃！！老闆說「再來。」開到11:00~14:00喔～走進店裡，\n點了麵\nhttp://x.test/a"
     assert sentences_of(text) == ["好吃！！", "老闆說「再來。」", "開到11:00~14:00喔～", "走進店裡，\n點了麵"]
@@ -108,6 +122,12 @@ def test_japanese_is_told_by_its_script():
         (False, "unknown"),
         (True, "night"),
     ]
+
+
+def test_a_japanese_diary_runs_from_morning_to_night():
+    pytest.importorskip("janome")
+    diary = "八時に起きた。三時に友人を訪ねた。夜は芝居を見た。二時に帰って寝た。"
+    assert [found.slot for found in tag_time_slots(diary)] == ["morning", "daytime", "night", "night"]
 
 
 def test_a_japanese_shop_name_leaves_a_post_chinese():

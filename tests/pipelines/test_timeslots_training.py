@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import time
 
 import numpy as np
@@ -11,6 +12,8 @@ from pipelines.timeslots import paper
 from pipelines.timeslots.corpus import Corpus, Document, LabelledPost, read_posts
 from pipelines.timeslots.cues import NIGHT, NO_EVENT, UNKNOWN
 from pipelines.timeslots.examples import Examples, as_matrix
+from pipelines.timeslots.features import read_batch
+from pipelines.timeslots.flow import FAR, flow_evidence
 from pipelines.timeslots.grams import BUCKETS, hash_grams
 from pipelines.timeslots.languages import chinese
 from pipelines.timeslots.model import TimeSlotModel
@@ -33,8 +36,8 @@ def document(sentences, posted=None):
     return Document(Post(sentences, posted), list(range(len(sentences))))
 
 
-@pytest.fixture(scope="module")
-def examples():
+@pytest.fixture(scope="module", params=[False, True], ids=["reviews", "diaries"])
+def examples(request):
     """Only a post's first sentence says when; its last event must inherit that."""
     posts, choose = [], random.Random(0).randrange
     for number in range(150):
@@ -43,7 +46,7 @@ def examples():
         posts.append(
             LabelledPost(str(number), document(sentences, POSTED[slot]), [slot, NO_EVENT, slot, NO_EVENT])
         )
-    return Examples(chinese(), Corpus(posts, OPENINGS))
+    return Examples(replace(chinese(), diaries=request.param), Corpus(posts, OPENINGS))
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +100,12 @@ def test_baselines_and_time_associated_words(examples, training, fitted):
     assert (paper.event_svm(examples, examples.grams, training, balanced=True) == examples.events).all()
     words = paper.time_associated_words(fitted[0].classifiers.bayes, examples.vocabulary, 5)
     assert "啤酒" in words[NIGHT]
+
+
+def test_flow_counts_sentences_from_the_last_likely_cue_of_the_same_post():
+    posts = [Post(["早上出門", "走路", "下次晚上來", "回家"]), Post([]), Post(["走路"])]
+    flow = flow_evidence(read_batch(chinese(), posts), np.array([0.9, 0.01]), np.ones(5))
+    assert flow[:, 0, 1].tolist() == [FAR, 1, 2, 3, FAR]
 
 
 def test_em_learns_a_word_that_only_unlabelled_sentences_have():
