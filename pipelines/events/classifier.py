@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -29,12 +29,20 @@ class CueClassifier:
     weights: dict[str, dict[str, float]]
     #: The confidence from which an event of each kind is reported.
     thresholds: dict[EventKind, float]
+    _summed: dict[tuple[str, str], dict[str, float]] = field(default_factory=dict, repr=False, compare=False)
 
     def probability(self, reading: Reading) -> float:
         """The chance that a cue states an event of its kind about its owner."""
-        tables = self.weights[reading.family], self.weights.get(reading.timing, {})
-        score = sum(sum(filter(None, map(table.get, reading.features))) for table in tables)
+        score = sum(filter(None, map(self._table(reading.family, reading.timing).get, reading.features)))
         return 1 / (1 + math.exp(-score))
+
+    def _table(self, family: str, timing: str) -> dict[str, float]:
+        """Both tables as one, which halves the look-ups."""
+        if (family, timing) not in self._summed:
+            first, second = self.weights[family], self.weights.get(timing, {})
+            summed = first | {name: first.get(name, 0) + weight for name, weight in second.items()}
+            self._summed[family, timing] = summed
+        return self._summed[family, timing]
 
     def save(self, folder: Path) -> None:
         names = sorted({name for weights in self.weights.values() for name in weights})

@@ -10,7 +10,9 @@ from pipelines.records import EventKind, PairedPage
 from pipelines.taiwan import event_words as words
 
 NEWS_FOR_DAYS: dict[EventKind, int] = {"opened": 190, "moved": 3650}
-OLD_ON_ANY_PAGE = "2010"
+OLD_ON_ANY_PAGE = 2010
+COPYRIGHT_YEAR = re.compile(r"(?:©|[Cc]opyright)\D{0,12}(?:\d{4} ?[-–~] ?)?(20\d\d)")
+FOOTER_LENGTH = 1000
 LEFT_REACH, RIGHT_REACH = 44, 32
 OWN_NAME, OTHER_NAME, OWN_ADDRESS, OTHER_ADDRESS, DATE, DURATION = "\ue000\ue001\ue002\ue003\ue004\ue005"
 #: A date this far ahead of its cue still belongs to it, if no sentence ends between them.
@@ -18,6 +20,8 @@ DATE_REACH = 26
 #: A month or a day may follow its cue after this many characters of any kind.
 LOOSE_LEAD = 4
 DATE_BARRIER = re.compile(r"[。；;！…]|\n.*\n|[，,].*[，,].*[，,]")
+ECHO_REACH = 10
+SITE_NAME = re.compile(r"\n|\s[-|–—@:]|[|｜]")
 INSIDE_WORDS = re.compile(r"\n(?<=\w\n)(?=\w)")
 RANGE = re.compile(r"(?:[(（]\w{1,3}[)）])?起? ?[-~～–至到] ?")
 
@@ -30,6 +34,8 @@ class Context:
     right: str
     #: The dates that could be this cue's, the likeliest first.
     dates: list[DateMention]
+    #: The year of the copyright notice, where an opening's date has nothing else to be compared with.
+    page_year: int | None
 
     @property
     def is_history(self) -> bool:
@@ -39,7 +45,8 @@ class Context:
         found = self.dates[0]
         if found.days_ago:
             return found.days_ago[0] > NEWS_FOR_DAYS[self.cue.kind]
-        return found.iso is not None and found.iso < OLD_ON_ANY_PAGE
+        news_since = self.page_year - 1 if self.page_year else OLD_ON_ANY_PAGE
+        return found.iso is not None and int(found.iso[:4]) < news_since
 
 
 def read_contexts(paired: PairedPage) -> tuple[Owners, list[Context]] | None:
@@ -48,7 +55,19 @@ def read_contexts(paired: PairedPage) -> tuple[Owners, list[Context]] | None:
     if not cues:
         return None
     owners = Owners(paired, cues)
-    return owners, [_context(owners, cue, owner) for cue in cues for owner in owners.of(cue)]
+    contexts, heard = [], set()
+    for cue in cues:
+        for owner in owners.of(cue):
+            # A title comes again as a heading, a breadcrumb and a caption, and is no surer for that.
+            if (wording := (owner, _wording(paired.page.text, cue))) not in heard:
+                heard.add(wording)
+                contexts.append(_context(owners, cue, owner))
+    return owners, contexts
+
+
+def _wording(text: str, cue: Cue) -> tuple[str, str]:
+    before, after = text[max(0, cue.start - ECHO_REACH) : cue.start], text[cue.start : cue.end + ECHO_REACH]
+    return before[before.rfind("\n") + 1 :], SITE_NAME.split(after, maxsplit=1)[0]
 
 
 def _context(owners: Owners, cue: Cue, owner: int) -> Context:
@@ -73,7 +92,14 @@ def _context(owners: Owners, cue: Cue, owner: int) -> Context:
     ]
     signs.sort(key=lambda sign: (sign[0], -sign[1], sign[2]))
     left, right = _signed(text, start, cue.start, signs), _signed(text, cue.end, end, signs)
-    return Context(cue, owner, left, right, _dates_of(text, cue, dates))
+    own_dates = _dates_of(text, cue, dates)
+    is_in_doubt = own_dates and not own_dates[0].days_ago and cue.kind == "opened"
+    return Context(cue, owner, left, right, own_dates, _copyright_year(text) if is_in_doubt else None)
+
+
+def _copyright_year(text: str) -> int | None:
+    notice = COPYRIGHT_YEAR.search(text, max(0, len(text) - FOOTER_LENGTH))
+    return int(notice[1]) if notice else None
 
 
 def _signed(text: str, start: int, end: int, signs: list[tuple[int, int, str]]) -> str:

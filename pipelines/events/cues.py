@@ -5,10 +5,11 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from pipelines.records import EventKind
-from pipelines.taiwan.cue_words import CUE_FAMILIES, NOT_CUES
+from pipelines.taiwan.cue_words import CUE_FAMILIES, NEEDS_TIME, NOT_CUES, TIME_BEFORE_CUE
 
 #: Cues after this many on a page are not read.
 MAX_CUES = 500
+TIME_REACH = 18
 WRAPPED_LINE = range(30, 56)
 
 
@@ -45,6 +46,8 @@ def find_cues(text: str) -> list[Cue]:
     for index, start, end in SCANNER.find_matches_as_indexes(text):
         if index < len(FAMILIES) and ("\n" not in text[start:end] or is_wrap(text, text.index("\n", start))):
             family = FAMILIES[index][1]
+            if family == NEEDS_TIME and not TIME_BEFORE_CUE.search(text, max(0, start - TIME_REACH), start):
+                continue
             cues.append(Cue(start, end, family, CUE_FAMILIES[family][0]))
             if len(cues) == MAX_CUES:
                 break

@@ -8,7 +8,7 @@ from pipelines.events.classifier import Reading
 from pipelines.events.clauses import Clause, Likeness, read_clauses
 from pipelines.events.contexts import Context
 from pipelines.events.dates import precision_of
-from pipelines.events.guards import RULES_OUT, closing_doubts
+from pipelines.events.guards import RULES_OUT, closing_doubts, opening_doubts
 from pipelines.events.owners import Owners
 from pipelines.taiwan import event_words as words
 
@@ -88,6 +88,7 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
     left, right = context.left[-6:].translate(PLAIN), context.right[:6].translate(PLAIN)
     before = [clause[::-1] for clause in read_clauses(context.left, likeness)[:-5:-1]]
     after = read_clauses(context.right, likeness)[:3]
+    district = owners.pairs[context.owner].address.address.district
     features = [
         *("bias", _age(context), f"={word}", f"{left[-1:]}={word}", f"={word}={right[:1]}"),
         *(f"{left[-1:]}<", f"{left[-2:]}<", f"|{right[:1]}", f"|{right[:2]}"),
@@ -95,6 +96,7 @@ def _own_features(owners: Owners, context: Context, likeness: Likeness) -> list[
         *(f"{character}<<" for character in left[:-1]),
         *(f"||{character}" for character in right[1:5]),
         *(closing_doubts(word, context, before + after) if context.cue.kind == "closed" else ()),
+        *(opening_doubts(word, context, district, before) if context.cue.kind == "opened" else ()),
         *_side_features("<", before),
         *_side_features(">", after),
         *_topic_features(before, after, words.LEADS_TO_TOPIC[context.cue.kind].match(right) is not None),
@@ -161,6 +163,8 @@ def _age(context: Context) -> str:
     found = context.dates[0]
     if not found.days_ago:
         if not found.iso:  # Writers leave out the year of a day that is near.
+            return "age 2"
+        if context.page_year and int(found.iso[:4]) >= context.page_year:
             return "age 2"
         return f"age unknown, to the {precision_of(found.iso)}"
     fewest, most = found.days_ago

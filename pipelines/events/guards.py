@@ -7,10 +7,11 @@ from pipelines.events.clauses import Clause
 from pipelines.events.contexts import DATE, OWN_NAME, Context
 from pipelines.records import EventKind
 from pipelines.taiwan import event_words as words
+from pipelines.taiwan.cue_words import NEEDS_TIME
 
 #: Named as in `features`: < is before the cue and > after it; 0 is its own clause and 2 any near it.
 RULES_OUT: dict[EventKind, frozenset[str]] = {
-    "opened": frozenset(("<first not",)),
+    "opened": frozenset(("<first not", "<first festival", "district", "reopening", "attraction")),
     "moved": frozenset(("<first not", ">2 denial")),
     "closed": frozenset().union(
         # It is not claimed.
@@ -28,6 +29,17 @@ RULES_OUT: dict[EventKind, frozenset[str]] = {
 }
 FOR_GOOD = frozenset(("final", "cause", "official", "surprise", "since", "recent"))
 PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
+
+
+def opening_doubts(word: str, context: Context, district: str | None, before: list[Clause]) -> Iterator[str]:
+    if word == "新店" and district == "新店區":
+        yield "district"
+    # A shop that comes back from a renovation is no new place.
+    if word.startswith("重新") and any("temporary" in clause for clause in before):
+        yield "reopening"
+    # 登場 and its like are said of festivals and dishes more often than of places.
+    if context.cue.family == NEEDS_TIME and ("thing" in before[0] or any("festival" in c for c in before)):
+        yield "attraction"
 
 
 def closing_doubts(word: str, context: Context, clauses: list[Clause]) -> Iterator[str]:

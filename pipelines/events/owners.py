@@ -2,17 +2,22 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 from typing import NamedTuple
 
 from pipelines.events.cues import Cue
+from pipelines.events.entries import entry_spans
 from pipelines.records import Pair, PairedPage, Span
 from pipelines.taiwan import event_words as words
 from pipelines.taiwan.cue_words import ROUNDUP_FAMILIES
 
 SENTENCE_REACH = 70
 RELATED_POSTS_REACH = 1500
+#: A name this soon after a cue is what the cue describes, as in 新開幕的日式食堂….
+NAME_REACH = 24
 #: A pair below this is most likely a footer, a car park or a wrong name, and gives way to any other.
 LIKELY_PAIR = 0.5
+HEADINGS_BEFORE_POST, LONGEST_TEASED_ENTRY = 6, 400
 LONGEST_NON_LIST, MOST_ROUNDUP_ENTRIES = 2, 100
 SENTENCE_END = re.compile(r"[。！？!?；;\n]")
 
@@ -66,16 +71,28 @@ class Owners:
             return self.likely[:MOST_ROUNDUP_ENTRIES]
         markers = self.within(*sentence_around(self.page.text, cue.start, cue.end))
         named = [marker for marker in markers if marker.pair not in self.former]
-        if not named and self._is_aside(cue):
+        if self._is_furniture(cue):
+            return []
+        if all(marker.start > cue.end + NAME_REACH for marker in named) and self._is_other_post(cue):
             return []
         candidates = self._nearest(cue, named) if named else self._enclosing(cue)
+        if cue.kind == "closed" and cue.start < self.title_end:
+            candidates = self._with_branches(candidates)
         if len(candidates) < 2:
             return candidates
-        return [max(candidates, key=lambda index: self._claim(cue, index))]
+        claims = {index: self._claim(cue, index) for index in sorted(candidates)}
+        strongest = max(claims.values())
+        tied = [index for index, claim in claims.items() if claim == strongest]
+        # A guess among a chain's branches could close a live one.
+        return [] if cue.kind == "closed" and len(tied) > 1 else tied[:1]
 
     @property
     def is_list(self) -> bool:
         return len(self.pairs) - len(self.former) > LONGEST_NON_LIST
+
+    @cached_property
+    def entries(self) -> dict[int, Span]:
+        return entry_spans(self.page, {index: self.pairs[index] for index in self.likely})
 
     def _heads_roundup(self, cue: Cue) -> bool:
         """A title such as 台北10間新開幕咖啡廳 says that every entry is new."""
@@ -86,6 +103,7 @@ class Owners:
             and len(self.likely) > LONGEST_NON_LIST
             and len(self.in_title) != 1
             and words.ROUNDUP.search(self.page.title) is not None
+            and len({self.pairs[index].name for index in self.likely}) > 1
             and not words.MIXED_ROUNDUP.search(self.page.title)
         )
 
@@ -99,30 +117,68 @@ class Owners:
         least = min(map(distance, markers))
         return [marker.pair for marker in markers if distance(marker) == least]
 
+    def _with_branches(self, candidates: list[int]) -> list[int]:
+        """A title that names a chain could mean any branch, however the page names each."""
+        names = {self.pairs[index].name for index in candidates}
+        chains = tuple(name for name in names if name)
+        return [*candidates, *(i for i in self.likely if (self.pairs[i].name or "").startswith(chains))]
+
     def _enclosing(self, cue: Cue) -> list[int]:
         if len(self.likely) == 1:
             return self.likely
-        inside = [index for index in self.likely if _holds(self.pairs[index].section, cue)]
+        inside = [index for index, span in self.entries.items() if _holds(span, cue)]
         return inside or [index for index in self.likely if index in self.in_title]
 
-    def _claim(self, cue: Cue, index: int) -> tuple[int, bool, bool, int]:
+    def _claim(self, cue: Cue, index: int) -> tuple[int, bool, bool]:
         pair = self.pairs[index]
         nearby = self.page.text[slice(*sentence_around(self.page.text, cue.start, cue.end))]
         address = pair.address.address
-        parts = (pair.address.text, address.road, (address.district or "")[:-1], pair.name)
+        county = (address.county or "")[:2].replace("臺", "台")
+        # In a title, the chain's bare name tells no branch from another.
+        in_body = cue.start >= self.title_end
+        branch = pair.name if in_body or words.BRANCH.search(pair.name or "") else None
+        parts = (pair.address.text, address.road, (address.district or "")[:-1], county, branch)
         echoes = sum(part in nearby for part in parts if part)
-        return echoes, _holds(pair.section, cue), index in self.in_title, -index
+        is_inside = in_body and _holds(self.entries.get(index, pair.section), cue)
+        return echoes, is_inside, index in self.in_title and (in_body or cue.kind != "closed")
 
-    def _is_aside(self, cue: Cue) -> bool:
-        """In a menu, a sidebar or a list of other posts."""
-        if any(_holds(span, cue) for span in self.page.furniture):
-            return True
+    def _is_furniture(self, cue: Cue) -> bool:
+        """In a menu, a sidebar or a footer, unless that is where the place's address is."""
+        masthead = self.title_end, self._post_start
+        return any(
+            _holds(span, cue) and not any(marker.is_address for marker in self.within(*span))
+            for span in (masthead, *self.page.furniture)
+        )
+
+    @cached_property
+    def _post_start(self) -> int:
+        """The line above the heading that repeats the title, as it often holds the post's own category."""
+        text, title = self.page.text, self.page.title
+        for start, end, _ in self.page.headings[:HEADINGS_BEFORE_POST]:
+            if 2 * (end - start) > len(title) and text[start:end] in title:
+                above = text.rfind("\n", 0, max(0, start - 1))
+                return start if text.count(" ", above, start) > 1 else above
+        return self.title_end
+
+    def _is_other_post(self, cue: Cue) -> bool:
+        """Under a heading for related posts, or in what reads as the title of one."""
         passed = bisect_left(self.markers, (cue.start,))
         last_mention = self.markers[passed - 1].end if passed else 0
         reach = max(self.title_end, last_mention, cue.start - RELATED_POSTS_REACH)
-        return bool(
-            words.RELATED_POSTS.search(self.page.text, reach, cue.start)
-            or words.LINKED_TITLE.search(self.page.text, max(reach, cue.start - SENTENCE_REACH), cue.start)
+        heading = words.RELATED_POSTS.search(self.page.text, reach, cue.end + NAME_REACH)
+        if heading and heading.start() < cue.start:
+            return True
+        if cue.start >= self.title_end and words.LINKED_ROUNDUP.match(self.page.text, cue.end):
+            return True
+        is_linked = words.LINKED_TITLE.search(
+            self.page.text, max(reach, cue.start - SENTENCE_REACH), cue.start
+        )
+        return is_linked is not None and not self._is_teaser(cue)
+
+    def _is_teaser(self, cue: Cue) -> bool:
+        """In a directory, each entry quotes a post about its own place."""
+        return self.is_list and any(
+            _holds(span, cue) and span[1] - span[0] < LONGEST_TEASED_ENTRY for span in self.entries.values()
         )
 
     def _is_former(self, pair: Pair) -> bool:

@@ -10,19 +10,24 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
     "newly opened": (
         "opened",
         "新開幕 新開張 新開業 甫開幕 甫開張 甫開業 剛開幕 才開幕 剛開業 才開業 新鮮開幕 新店開幕 新店報報 "
-        "new_open New_Open NEW_OPEN New_open",
+        "new_open New_Open NEW_OPEN New_open NEW_Open NewOpen NEWOPEN 新OPEN 新open 新Open 新店報到 新店快報 "
+        "新店速報 新店情報 新店開箱 新店登場",
     ),
-    "newly": ("opened", "新開 新開設 新成立 新進駐 新登場 新落成 新誕生 新報到 最近開的 近期開的"),
+    "newly": (
+        "opened",
+        "新開 新開設 新成立 新進駐 新登場 新落成 新誕生 新報到 最近開的 近期開的 新設立",
+    ),
     "just": (
         "opened",
-        "剛開 才開 甫開 剛開張 才開張 剛開店 開沒多久 開沒有多久 沒開多久 沒有開多久 開不久 開了沒多久 "
-        "開沒幾 才營業 剛營業 剛營運 剛成立 剛開始營業 才開始營業 剛開始營運 才開始營運",
+        "剛開 才開 甫開 開不到 剛開張 才開張 剛開店 開沒多久 開沒有多久 沒開多久 沒有開多久 開不久 "
+        "開了沒多久 開沒幾 才營業 剛營業 剛營運 剛成立 剛開始營業 才開始營業 剛開始營運 才開始營運 "
+        "開幕沒多久 開幕不久 開幕沒幾 開業沒多久 開業不久 開張沒多久 開張不久 剛進駐 甫進駐 甫成立",
     ),
     "trial": ("opened", "試營運 試營業 試營 試賣 試運營 soft_opening Soft_Opening SOFT_OPENING Soft_opening"),
     "opening": (
         "opened",
         "開幕 開始營運 正式營運 正式營業 正式開賣 開門迎客 重新開幕 重新開張 對外營業 grand_opening "
-        "Grand_Opening GRAND_OPENING",
+        "Grand_Opening GRAND_OPENING Grand_Open GRAND_OPEN Now_Open NOW_OPEN 對外營運 開慕 開幕慶",
     ),
     "trading": ("opened", "開張 開業 開館 開園 開診 開始營業 開店 重新出發 重新營業 重新開始營業 重新開業"),
     "inaugurated": ("opened", "啟用 揭牌 落成 剪綵 揭幕 重新開館 重新開園"),
@@ -32,12 +37,20 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
         "出現了一間 又添一家 又添一間",
     ),
     "set up": ("opened", "開了 開設 開出 開來台 開分店 展店 拓點 設點 開啦 開囉"),
-    "arrived": ("opened", "進駐 插旗 登台 登臺 進軍 首店 落腳"),
-    "new branch": ("opened", "新分店 新門市 新據點 新的分店"),
+    "appeared": ("opened", "開的 開在 登場 亮相 開賣 問世 誕生 迎賓 迎客 開門營業 報到 OPEN Open"),
+    "arrived": (
+        "opened",
+        "進駐 插旗 登台 登臺 進軍 首店 落腳 首館 首間門市 首家門市 首間分店 首家分店 來台了 來台啦 來台北了 "
+        "來台中了 來台南了 來高雄了 來桃園了 來新竹了 開到台 開到高雄 開到新 開到桃園 也吃得到了",
+    ),
+    "new branch": (
+        "opened",
+        "新分店 新門市 新據點 新的分店 新分館 開新店 開了新店 開了分店 開二店 開了二店 開了第二 再開一",
+    ),
     "new shop": (
         "opened",
         "新店 新店家 新品牌 新餐廳 新的店 新的餐廳 新咖啡廳 新咖啡館 新咖啡店 新的咖啡廳 新的咖啡館 "
-        "新的咖啡店 新血 新面孔 最新力作 全新力作",
+        "新的咖啡店 新血 新面孔 最新力作 全新力作 新景點 新地標 新美食 新飯店 新旅店 新酒吧 新甜點店 生力軍",
     ),
     "ceased": (
         "closed",
@@ -70,6 +83,12 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
 
 #: Families whose words seldom mean anything but their event.
 PLAIN_FAMILIES = ("newly opened", "newly", "just", "trial", "opening", "ceased", "moved to", "moved")
+#: This family's words are as often said of dishes and hours, so they are cues only after a time like these.
+NEEDS_TIME = "appeared"
+TIME_BEFORE_CUE = re.compile(
+    r"(?:[\d一二三四五六七八九十上下本這]個?月|\d[/／]\d|\d[)）]?日|今年|[年月][初底]|[上下本][週周]|最近|近期|日前|甫)"
+    r"[^，,。！!\n]*(?<![打盛煮離展公分切敞])\Z"
+)
 #: Families that can head a list of new places.
 ROUNDUP_FAMILIES = ("newly opened", "newly", "new shop")
 
@@ -84,7 +103,10 @@ NOT_CUES = (
     "過關了 公開出 打開店 爆開了 試營造 轉移到 展現址 新開戶 交換到 更換到 兌換到 結業式 變遷 相關店 "
     "松山新店 推開店 離開店 撕開了 敲開了 睜開了 推開了 笑開了 清新的店 清新的咖啡 清新咖啡 創新的店 木新店 "
     "才開團 開店前 一開店 開店時 在開店 點開始營業 :00開始營業 :30開始營業 就開始營業 "
-    "開了好多 開了好幾 開了不少 開了很 在新店"
+    "開了好多 開了好幾 開了不少 開了很 在新店 "
+    "搬家公司 搬家服務 搬家費 搬家估價 精緻搬家 搬遷服務 搬遷費 喬遷賀 喬遷盆 喬遷花 喬遷送禮 喬遷禮 開幕盆 "
+    "開幕花禮 開幕送禮 開幕賀 開幕禮品 開幕式 "
+    "創新美食 最新美食 清新美食 最新景點 新店美食 新店景點"
 )
 
 #: The plainest verbs of shop news, which a tagger that learned from an encyclopaedia takes for nouns.

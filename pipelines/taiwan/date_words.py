@@ -60,7 +60,7 @@ _STARTS = r"\d一二兩三四五六七八九十元民前去今本明後上下這
 _GROUP_NAME = re.compile(r"\?P<\w+>")
 _GROUPS = [f"(?P<{name}>{_GROUP_NAME.sub('?:', form)})" for name, form in DATE_FORMS.items()]
 #: Matches any form, as a group of that form's name.
-ANY_DATE = re.compile(rf"(?=[{_STARTS}])(?<![\d/／.:：$十])(?:{'|'.join(_GROUPS)})")
+ANY_DATE = re.compile(rf"(?=[{_STARTS}])(?<![\d/／.$十])(?<!\d[:：])(?:{'|'.join(_GROUPS)})")
 #: Any word for a time, dated or not.
 TIME_WORDS = re.compile(
     r"[\d一二三四五六七八九十][年月日號歲]|\d/\d|[今昨明去前][天日年]|[上下本這]個?[週周月]|[年月][初底]"

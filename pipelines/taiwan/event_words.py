@@ -6,7 +6,7 @@ from pipelines.records import EventKind
 
 #: Word classes for the classifier. "plain" words say nothing, but are no other shop's name either.
 CONTEXT_WORDS = {
-    "recent": "最近 近期 近幾個月 這個月 近日 日前 前陣子 前一陣子 不久 沒多久 沒有多久 沒幾天 不算久 "
+    "recent": "NEW 最近 近期 近幾個月 這個月 近日 日前 前陣子 前一陣子 不久 沒多久 沒有多久 沒幾天 不算久 "
     "這陣子 前幾天 前不久 這幾天 近來 近月 甫 最新 全新 第一天 首日 第二天 首週 沒幾個月 沒有幾個月",
     "now": "目前 現在 如今 現已 正在 正值 適逢 趁 期間 階段 還在 現階段 即日起",
     "just": "剛 才 剛剛",
@@ -25,7 +25,8 @@ CONTEXT_WORDS = {
     "neighbour": "這條街 隔壁 對面 旁邊 樓上 樓下 隔鄰 對街 鄰居 斜對面",
     "area": "這一區 當地 在地 附近 鄰近 巷口 周邊 一帶 商圈 路上 街上 位於 位在",
     "other": "另一 另外 其他 別家 別的 那家 那間 某 同業 姊妹店 姐妹店 至於 對手 順帶一提 題外話",
-    "many": "很多 許多 不少 好多 紛紛 陸續 一家家 幾家 幾間 多家 好幾 一堆 都 潮 一些 有些 相繼 一間間",
+    "many": "很多 許多 不少 好多 紛紛 陸續 一家家 幾家 幾間 多家 好幾 一堆 都 潮 一些 有些 相繼 一間間 "
+    "接連 頻傳",
     "this": "我們店 這家 這間 本店 該店 此店 店家 小店 本館 本公司 他們 本門市 本餐廳 本院 敝店 這家店 "
     "這間店",
     "owner": "老闆 業者 店主 闆娘 老闆娘 主廚 負責人 店長 夫婦 夫妻 阿嬤 阿伯",
@@ -50,7 +51,7 @@ CONTEXT_WORDS = {
     "continuing": "開工 照常 正常營業 繼續 持續 仍 依舊 依然 還在營業 恢復 復業 重新 回歸 復活 重啟 回來 "
     "不受影響 再開 重起爐灶 東山再起 復出 續約",
     "condition": "只要 拜託 再這樣 再漲 哪天 有一天 如果 若 要是 萬一 怕 擔心 擔憂 希望 否則 不然 免得 別 "
-    "不要 千萬 一旦 就會 假如 再不 以免 遲早",
+    "不要 千萬 一旦 就會 假如 再不 以免 遲早 如有 如遇 回報 通報",
     "question": "嗎 ？ ? 是不是 是否 請問 有沒有 難道 會不會 何時 什麼時候",
     "intended": "本來要 原本要 本來想 原本想 本想 想去 要去 打算去 改來 轉戰 撲空",
     "temporary": "過年 盤點 數日 改善 幾天 暫時 暫停 暫 整修 裝修 改裝 裝潢 一日 休息 公休 店休 員工旅遊 "
@@ -79,7 +80,7 @@ CONTEXT_WORDS = {
     "plain": "驚傳無預警 的 所以 不過 但是 真的 因此 結果 營業 經營 開始 只好 忍痛 當天 消息 人氣 知名 名店 "
     "有名 超過 走過 大家 顧客 客人 臉書 各位 不錯 不同 不到 不用 不管 特別 一直 一下 可以 其實 覺得 知道 "
     "今天 這次 算是 就是 也是 而已 而且 雖然 關係 店面 位置 地址 電話 URL 被迫 最終 黯然 撐不住 撐不下去 "
-    "撐不過 不便 不想 傳統 傳承 傳說 狀態 原因 感覺 主要 還是 特地",
+    "實體 撐不過 不便 不想 傳統 傳承 傳說 狀態 原因 感覺 主要 還是 特地",
 }
 #: Little words, which make no name when they stand alone or at the edge of one.
 PLAIN_CHARACTERS = "了在於也就是但而卻要會到起又還只僅很有和與及這把被說便並且今更個間家來去吃他它一啦囉喔 　"
@@ -90,16 +91,21 @@ RELATED_POSTS = re.compile(
     "|(?:熱門|人氣|最新|近期|推薦|其他|更多)(?:文章|新聞|報導|食記|貼文)"
     "|[上下前後]一[篇則]|[你您](?:可能|也許|或許)[也還會]{0,2}(?:喜歡|想看|有興趣|感興趣)"
     "|猜[你您]喜歡|看更多|同場加映|大家都在看"
+    "|(?:相關|熱門|編輯|為[你您])推薦|隨機文章|文章(?:分類|列表|彙整)|熱門(?:標籤|搜尋|關鍵字|排行)|標籤雲"
+    "|(?:其他人|網友)[也都還]看|更多\\w{0,8}(?:美食|餐廳|景點)(?:推薦|請|都?在|[:：▶►→])"
+    "|(?:^|\n)\\W{0,3}(?:附近|周邊|鄰近)的?(?:新開幕?的?|熱門|推薦)?(?:餐廳|店家|美食|景點|新開幕)(?![\\w，])"
 )
 #: A post's title starts so, and after the page's own title it is a link to another.
 LINKED_TITLE = re.compile(r"[【\[][^】\]\n]{0,12}(?:推薦|美食|食記)[^】\]\n]{0,6}[】\]][^\n]*\Z")
+#: After a cue in the body of a page, this makes it part of the title of a roundup elsewhere.
+LINKED_ROUNDUP = re.compile(r"\w{0,8}(?:懶人包|總整理|特輯)")
 #: What stands before and after an address that a place has left.
 BEFORE_FORMER_ADDRESS = re.compile(
     r"(?:[舊原](?:地址|店址|址|店面?)|[從由自]"
     r"|(?:原[本先來]|原(?=[位在設])|(?<!\w)原)|本來|以前|之前|先前|過去|搬離|告別)"
     r"(?:是|為|的)?(?:開|設|位|座落|坐落)?[在於]?[\s:：(（「]{0,3}(?:\d{3,6} ?)?$"
 )
-AFTER_FORMER_ADDRESS = re.compile(r"[\s(（的]{0,2}[舊原](?:址|店)")
+AFTER_FORMER_ADDRESS = re.compile(r"[ (（的]{0,2}[舊原](?:址|店(?!址))(?! ?[:：])")
 COMMON_CAUSES = re.compile(
     "租約|[房店]租|租金|房東|退休|年事|年紀|身體|健康|接班|後繼|缺工|人手|人力"
     "|疫情|虧損|都更|改建|拆除|成本|原物料|經營不善|生涯"
@@ -125,9 +131,10 @@ DAILY_CLOSINGS = frozenset(("收攤", "關門", "關店", "閉店", "收店", "�
 CONTRADICTION = re.compile(r"\w{0,6}[，,\s](?:但|結果|其實|不過|可是)")
 #: A title that gathers new places, and one that mixes them with others.
 ROUNDUP = re.compile(
-    r"懶人包|盤點|總整理|清單|名單|精選|特輯|(?<![\d第])(?:\d\d?|[三四五六七八九十]) ?[間家]"
+    r"懶人包|盤點|整理|清單|名單|精選|特輯|合集|一次看|一覽|攻略|推薦|排行|TOP|Top"
+    r"|(?<![\d第])(?:\d\d?|[三四五六七八九十]) ?[間家選大]"
 )
-MIXED_ROUNDUP = re.compile("老店|老字號|[含及與和、+＋]新|更新|不定期")
+MIXED_ROUNDUP = re.compile("老店|老字號|[含及與和到、/+＋&]新|新開幕?[、/+＋&及與和到]|更新|不定期")
 BRANCHING = re.compile("分店|[二三貳]號?店|門市|據點|展店|姊妹店")
 #: A date before one of these is that of the writer's visit, or of the news, and not of the event after it.
 OTHER_DOINGS = re.compile(
@@ -151,9 +158,11 @@ UNTIL = re.compile("[至到。]")
 #: After a cue, these say that the writer was there in the place's first days.
 FIRST_DAYS = re.compile("的?(?:第[一二三1-3][天日]|首日)")
 VISIT_LABEL = re.compile("(?:消費|用餐|造訪|試吃)(?:時間|日期)[:： ]{0,3}")
+#: A line that heads one branch in a chain's list, as in 頭份店（已結束營業）.
+BRANCH_HEADING = re.compile(r"\W{0,3}\w{2,8}(?:店|門市|館|分院|院區|分校)(?![\w，。:：])")
 ROAD = re.compile(r"\w\w(?:[路街]|大道)")
 #: A branch, as in 板橋店, with what is only a kind of shop left out.
 BRANCH = re.compile(
     r"(\w[^\W本該此小老名商飯酒書麵啡餐品新分間家的開這關閉收料鍋點包當"
-    r"食司物冰茶飲吃回肉服具髮衣鞋花果利])(?:分?店|門市)"
+    r"食司物冰茶飲吃回肉服具髮衣鞋花果利體])(?:分?店|門市)"
 )
