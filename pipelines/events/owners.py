@@ -5,6 +5,7 @@ from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
 
+from pipelines.events import asides
 from pipelines.events.cues import Cue
 from pipelines.events.entries import entry_spans
 from pipelines.records import Pair, PairedPage, Span
@@ -12,12 +13,11 @@ from pipelines.taiwan import event_words as words
 from pipelines.taiwan.cue_words import ROUNDUP_FAMILIES
 
 SENTENCE_REACH = 70
-RELATED_POSTS_REACH = 1500
 #: A name this soon after a cue is what the cue describes, as in 新開幕的日式食堂….
 NAME_REACH = 24
 #: A pair below this is most likely a footer, a car park or a wrong name, and gives way to any other.
 LIKELY_PAIR = 0.5
-HEADINGS_BEFORE_POST, LONGEST_TEASED_ENTRY = 6, 400
+LONGEST_TEASED_ENTRY = 400
 LONGEST_NON_LIST, MOST_ROUNDUP_ENTRIES = 2, 100
 SENTENCE_END = re.compile(r"[。！？!?；;\n]")
 
@@ -59,6 +59,9 @@ class Owners:
         # Some sites give every page one title, and the post's own is then its first heading.
         headlines = [(0, self.title_end), *(heading[:2] for heading in self.page.headings[:1])]
         self.headline = next((span for span in headlines if self.within(*span)), headlines[0])
+        self._title_heading = asides.title_heading(self.page)
+        mastheads = [asides.masthead(self.page, self._title_heading)] if self._title_heading else []
+        self._furniture = mastheads + self.page.furniture
         self.in_title = {marker.pair for marker in self.within(*self.headline)}
 
     def within(self, start: int, end: int) -> list[Marker]:
@@ -76,7 +79,7 @@ class Owners:
         if all(marker.start > cue.end + NAME_REACH for marker in named) and self._is_other_post(cue):
             return []
         candidates = self._nearest(cue, named) if named else self._enclosing(cue)
-        if cue.kind == "closed" and cue.start < self.title_end:
+        if cue.kind == "closed" and self._is_in_title(cue):
             candidates = self._with_branches(candidates)
         if len(candidates) < 2:
             return candidates
@@ -119,9 +122,13 @@ class Owners:
 
     def _with_branches(self, candidates: list[int]) -> list[int]:
         """A title that names a chain could mean any branch, however the page names each."""
-        names = {self.pairs[index].name for index in candidates}
-        chains = tuple(name for name in names if name)
+        chains = tuple(name.partition(" ")[0] for index in candidates for name in _names(self.pairs[index]))
         return [*candidates, *(i for i in self.likely if (self.pairs[i].name or "").startswith(chains))]
+
+    def _is_in_title(self, cue: Cue) -> bool:
+        return cue.start < self.title_end or (
+            self._title_heading is not None and _holds(self._title_heading, cue)
+        )
 
     def _enclosing(self, cue: Cue) -> list[int]:
         if len(self.likely) == 1:
@@ -134,9 +141,9 @@ class Owners:
         nearby = self.page.text[slice(*sentence_around(self.page.text, cue.start, cue.end))]
         address = pair.address.address
         county = (address.county or "")[:2].replace("臺", "台")
-        # In a title, the chain's bare name tells no branch from another.
-        in_body = cue.start >= self.title_end
-        branch = pair.name if in_body or words.BRANCH.search(pair.name or "") else None
+        # A chain's bare name tells no branch from another.
+        branch = next(filter(words.BRANCH.search, _names(pair)), None)
+        in_body = not self._is_in_title(cue)
         parts = (pair.address.text, address.road, (address.district or "")[:-1], county, branch)
         echoes = sum(part in nearby for part in parts if part)
         is_inside = in_body and _holds(self.entries.get(index, pair.section), cue)
@@ -144,36 +151,20 @@ class Owners:
 
     def _is_furniture(self, cue: Cue) -> bool:
         """In a menu, a sidebar or a footer, unless that is where the place's address is."""
-        masthead = self.title_end, self._post_start
         return any(
             _holds(span, cue) and not any(marker.is_address for marker in self.within(*span))
-            for span in (masthead, *self.page.furniture)
+            for span in self._furniture
         )
-
-    @cached_property
-    def _post_start(self) -> int:
-        """The line above the heading that repeats the title, as it often holds the post's own category."""
-        text, title = self.page.text, self.page.title
-        for start, end, _ in self.page.headings[:HEADINGS_BEFORE_POST]:
-            if 2 * (end - start) > len(title) and text[start:end] in title:
-                above = text.rfind("\n", 0, max(0, start - 1))
-                return start if text.count(" ", above, start) > 1 else above
-        return self.title_end
 
     def _is_other_post(self, cue: Cue) -> bool:
-        """Under a heading for related posts, or in what reads as the title of one."""
+        """Nothing that stands before a place's last mention makes a later cue another post's."""
+        if self._is_in_title(cue):
+            return False
         passed = bisect_left(self.markers, (cue.start,))
-        last_mention = self.markers[passed - 1].end if passed else 0
-        reach = max(self.title_end, last_mention, cue.start - RELATED_POSTS_REACH)
-        heading = words.RELATED_POSTS.search(self.page.text, reach, cue.end + NAME_REACH)
-        if heading and heading.start() < cue.start:
-            return True
-        if cue.start >= self.title_end and words.LINKED_ROUNDUP.match(self.page.text, cue.end):
-            return True
-        is_linked = words.LINKED_TITLE.search(
-            self.page.text, max(reach, cue.start - SENTENCE_REACH), cue.start
+        floor = max(self.title_end, self.markers[passed - 1].end if passed else 0)
+        return asides.is_related_post(self.page.text, floor, cue) or (
+            asides.is_post_title(self.page.text, floor, cue) and not self._is_teaser(cue)
         )
-        return is_linked is not None and not self._is_teaser(cue)
 
     def _is_teaser(self, cue: Cue) -> bool:
         """In a directory, each entry quotes a post about its own place."""
@@ -188,6 +179,10 @@ class Owners:
             or words.AFTER_FORMER_ADDRESS.match(text, stated.end)
             for stated in pair.statements
         )
+
+
+def _names(pair: Pair) -> list[str]:
+    return [pair.name, *pair.aliases] if pair.name else []
 
 
 def _holds(span: Span, cue: Cue) -> bool:

@@ -9,6 +9,7 @@ from pipelines.settings import MiningSettings
 NAMES = ("山丘麵包", "鹿角巷弄咖啡", "福記豆花")
 ADDRESSES = ("台南市東區林森路5號", "台南市東區長榮路一段77號", "台南市北區開元路12號")
 DETAILS = [f"<p>{name}<br>地址：{address}</p>" for name, address in zip(NAMES, ADDRESSES, strict=True)]
+SITE = '<meta property="og:site_name" content="山丘麵包">'
 DATED = '<meta property="article:published_time" content="2026-10-14">'
 
 
@@ -64,9 +65,9 @@ def test_a_roundup_needs_no_count_in_its_title(kinds_of, title, kind):
 @pytest.mark.parametrize("tag", ["h3", "p"])
 def test_a_branch_owns_the_line_above_its_address(kinds_of, tag):
     lines = ("林森店（2026/10/1 新開幕）", "長榮店", "開元店（已結束營業）")
-    body = "".join(f"<{tag}>{line}</{tag}><p>{a}</p>" for line, a in zip(lines, ADDRESSES, strict=True))
+    body = "".join(f"<{tag}>{line}</{tag}><p>地址：{a}</p>" for line, a in zip(lines, ADDRESSES, strict=True))
 
-    assert kinds_of("門市資訊 | 山丘麵包", body) == ["opened", None, "closed"]
+    assert kinds_of("門市資訊 | 山丘麵包", body, head=DATED + SITE) == ["opened", None, "closed"]
 
 
 def test_a_closing_in_a_chains_title_spares_the_branch_that_stays(kinds_of):
