@@ -11,6 +11,7 @@ from pipelines.matching import training as matching
 from pipelines.matching.labels import LabelledPair
 from pipelines.pages.archives import files_in, read_pages
 from pipelines.pairs.adapting import Known, adapt
+from pipelines.pairs.anchors import Anchors
 from pipelines.pairs.stage import Pairer
 from pipelines.records import RawPage
 from pipelines.timeslots.posts import readable
@@ -56,7 +57,7 @@ def adapt_models(
             raise KaimuError("the store has no accepted, rejected or renamed place to learn from")
         known += [Known(name, finder.parse(address), right, url) for url, name, address, right in labels]
     raw_pages = chain(reviewed_pages, (raw for path in files_in(files) for raw in read_pages(path)))
-    adapted = adapt(Pairer.load(base), readable(raw_pages), known, finder)
+    adapted = adapt(Pairer.load(base), Anchors.load(base), readable(raw_pages), known, finder)
     adapted.pairer.save(out)
     return {
         "pages": adapted.pages,

@@ -34,8 +34,8 @@ def boost_further(trees: Trees, rows: Rows) -> Trees:
     depth = trees.columns.shape[1].bit_length()
     coarse = _coarsened(rows.features)
     for _ in range(FURTHER_TREES):
-        chances = trees.probabilities(rows.features).clip(0.01, 0.99)
-        curvature = chances * (1 - chances)
+        chances = trees.probabilities(rows.features)
+        curvature = (chances * (1 - chances)).clip(min=0.01)
         regressor = HistGradientBoostingRegressor(
             max_iter=1, learning_rate=1, max_depth=depth, min_samples_leaf=3, l2_regularization=3.0
         ).fit(coarse, (rows.targets - chances) / curvature, rows.weights * curvature)

@@ -17,6 +17,7 @@ from pipelines.names.characters import letters_of
 from pipelines.names.fitting import MarkedPage, adapt_tagger, find_names
 from pipelines.names.seeds import SHORTEST_LONG_SEED, Dictionary
 from pipelines.names.tagger import NameTagger
+from pipelines.pairs.anchors import Anchors
 from pipelines.pairs.candidates import AddressedPage, sheet_of, stretches_to_tag, where_names_stand
 from pipelines.pairs.examples import touches
 from pipelines.pairs.rivalry import verifier_features
@@ -26,8 +27,9 @@ from pipelines.pairs.table import PairTable
 from pipelines.records import Page
 
 MOST_PAGES = 20_000
-#: Rows with no label keep the model's own answer, so that it forgets nothing.
 UNLABELLED_WEIGHT = 0.1
+
+Features = NDArray[np.float32]
 
 
 class Known(NamedTuple):
@@ -68,7 +70,9 @@ class _Knowledge:
         return self._dictionary.seeds_in(item.page.text) | {entry.name for entry in beside if entry.right}
 
 
-def adapt(pairer: Pairer, pages: Iterable[Page], known: Iterable[Known], finder: AddressFinder) -> Adapted:
+def adapt(
+    pairer: Pairer, anchors: Anchors, pages: Iterable[Page], known: Iterable[Known], finder: AddressFinder
+) -> Adapted:
     knowledge, batch = _Knowledge(known), []
     for page in pages:
         if groups := finder.find_grouped(page.text):
@@ -88,13 +92,13 @@ def adapt(pairer: Pairer, pages: Iterable[Page], known: Iterable[Known], finder:
     named, labelled = sum(map(len, marked)), sum(int(np.isfinite(part).sum()) for part in verdicts)
     if not named and not labelled:
         raise KaimuError("none of the names is on any of the pages, so there is nothing to learn from")
-    ranker = _taught(pairer.ranker, [table.features for table in tables], verdicts)
+    ranker = _taught(pairer.ranker, anchors.ranker, [table.features for table in tables], verdicts)
     features, shortlisted = [], []
     for table, of_rows in zip(tables, verdicts, strict=True):
         if options := shortlist(table, ranker.probabilities(table.features)):
             features.append(verifier_features(table, options))
             shortlisted.append(of_rows[[option.row for option in options]])
-    verifier = _taught(pairer.verifier, features, shortlisted)
+    verifier = _taught(pairer.verifier, anchors.verifier, features, shortlisted)
     return Adapted(
         Pairer(_tagger_taught(pairer.tagger, marked), ranker, verifier), len(batch), named, labelled
     )
@@ -140,10 +144,16 @@ def _verdicts(table: PairTable, knowledge: _Knowledge) -> NDArray[np.float64]:
     return verdicts
 
 
-def _taught(trees: Trees, rows: list[NDArray[np.float32]], labels: list[NDArray[np.float64]]) -> Trees:
+def _taught(
+    trees: Trees, anchors: Features, rows: list[Features], labels: list[NDArray[np.float64]]
+) -> Trees:
+    """The anchors, and rows with no label, keep the model's own answer, so that it forgets little."""
     if all(np.isnan(part).all() for part in labels):
         return trees
-    features, verdicts = np.concatenate(rows), np.concatenate(labels)
+    features = np.concatenate([*rows, anchors])
+    verdicts = np.concatenate([*labels, np.full(len(anchors), np.nan)])
     unlabelled = np.isnan(verdicts)
     targets = np.where(unlabelled, trees.probabilities(features), verdicts)
-    return boost_further(trees, Rows(features, targets, np.where(unlabelled, UNLABELLED_WEIGHT, 1)))
+    weights = np.where(unlabelled, UNLABELLED_WEIGHT, 1)
+    weights[-len(anchors) :] = 1
+    return boost_further(trees, Rows(features, targets, weights))

@@ -37,7 +37,7 @@ SIGNBOARD_SOURCES = {
 }
 PLAIN_NAME = re.compile(r"(?:[\w&'.· ]|-(?=\w+店$)){2,22}(?:[(（]\w{2,8}店[)）])?")
 PLAIN_ADDRESS = re.compile(r"\D\D[縣市]\w{2,12}[路街]\w{1,16}號(?:\d樓)?")
-COMPOSED_PAGES = 8400
+COMPOSED_PAGES = 9000
 
 
 class Corpus:

@@ -17,7 +17,7 @@ from pipelines.pairs.examples import Example, TruePlace, lies_among
 from pipelines.pairs.rivalry import verifier_features
 from pipelines.pairs.shortlist import shortlist
 from pipelines.pairs.stage import Pairer, choose_names, tabulate
-from pipelines.pairs.table import PairTable
+from pipelines.pairs.table import WORD_BEFORE, PairTable
 
 REGULARISED = {"max_features": 0.3, "l2_regularization": 3.0, "min_samples_leaf": 30}
 RANKER = REGULARISED | {"max_depth": 6, "max_iter": 250, "learning_rate": 0.08, "max_leaf_nodes": 40}
@@ -58,6 +58,9 @@ class Fold:
         ):
             right[row] = keys[candidate] in forms[door]
             clear[row] = right[row] or not _is_variant(keys[candidate], forms[door])
+        # Labels name a former address as an optional place, but a pin there is wrong.
+        optional = np.array([all(place.optional for place in places) for places in self.truth])
+        right &= ~(optional[doors] & (table.column("address_former") == WORD_BEFORE))
         return right, weights[doors] * clear
 
 

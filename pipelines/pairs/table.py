@@ -20,6 +20,7 @@ LEADING = 6  # So many of a page's strongest candidates are tried with all of it
 ABSENT = 100_000
 ROLE = re.compile("|".join(ADDRESS_ROLES.values()))
 ROLE_PATTERNS = [re.compile(words) for words in ADDRESS_ROLES.values()]
+WORD_BEFORE = 2
 ROLE_BEFORE, ROLE_AFTER, BRANCH_BEFORE = 24, 16, 40
 
 
@@ -191,10 +192,13 @@ def best_of_group(values: NDArray[Any], groups: NDArray[Any]) -> NDArray[Any]:
 
 
 def _roles(sheet: Sheet, start: int, end: int) -> list[int]:
-    """For each role: 0 with no word for it, 1 with one after the address, 2 with one before."""
+    """For each role: 0 with no word for it, 1 with one after the address, `WORD_BEFORE` with one before."""
     text = sheet.text
     before = text[max(start - ROLE_BEFORE, 0) : start].rpartition("\n\n")[2]
+    before = before.rpartition("號")[2]  # Words before the last address are about that one.
     after = text[end : end + ROLE_AFTER].partition("\n")[0]
     if not ROLE.search(before + after):
         return [0] * len(ROLE_PATTERNS)
-    return [2 if words.search(before) else int(bool(words.search(after))) for words in ROLE_PATTERNS]
+    return [
+        WORD_BEFORE if words.search(before) else int(bool(words.search(after))) for words in ROLE_PATTERNS
+    ]

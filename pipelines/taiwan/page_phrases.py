@@ -73,20 +73,10 @@ COPYRIGHTS = (
 )
 NEARBY_HEADINGS = "{area}美食|附近推薦|延伸閱讀|同場加映|更多{food}：|其他{area}小吃|順遊景點||"
 SIDEBAR_HEADINGS = "延伸閱讀|熱門文章|最新文章|你可能也喜歡|相關文章|上一篇|Recent Posts|附近餐廳"
-ADDRESS_SENTENCES = (
-    "{name}位於{address}，{slogan}。|位在{address}的{name}，最近很受歡迎。|"
-    "位於{address}的「{name}」本月開幕。|{name}（{address}）主打{food}。|「{name}」({address})是{slogan}。|"
-    "這次來到{address}的{name}吃{food}。|{name}就在{address}，很好找。|店址在{address}，招牌寫著{name}。|"
-    "{name}，地址是{address}。|歡迎到{address}「{name}」選購。"
-)
-UNNAMED_SENTENCES = (
-    "昨天下午{address}前發生一起車禍，所幸無人受傷。|警方獲報趕往{address}處理。|"
-    "施工範圍自{address}起，請用路人改道。|{address}一處民宅凌晨傳出火警。|申請書請郵寄至{address}。|"
-    "戶籍設在{address}的住戶請留意停水時間。"
-)
 ASIDE_SENTENCES = (
     "停車資訊：{address}|特約停車場：{address}|開車可停{address}的停車場|原址：{address}|"
-    "舊址在{address}，已經搬走了|(原本在{address})|導航請設{address}對面|以前開在{address}"
+    "舊址在{address}，已經搬走了|(原本在{address})|導航請設{address}對面|以前開在{address}|"
+    "開車可以停「{area}立體停車場」（{address}）|最近的停車場在{address}"
 )
 BRANCH_STEMS = (
     "新光三越|SOGO|大遠百|誠品|微風|車站|高鐵|站前|京站|夢時代|101|家樂福|環球|美術館|逢甲|西門|天母|公館|"

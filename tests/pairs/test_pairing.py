@@ -31,7 +31,8 @@ PAGES = {
         {FIRST: "霧鹿麵舖(復興店)"},
     ),
     "both languages": (
-        f"<title>[食記] 台中 星砂咖啡</title><pre>店名：星砂咖啡 Starsand Cafe\n地址：{SECOND}</pre>",
+        "<title>[食記] 台中 星砂咖啡 Starsand Cafe</title>"
+        f"<pre>店名：星砂咖啡 Starsand Cafe\n地址：{SECOND}</pre>",
         {SECOND: "星砂咖啡 Starsand Cafe"},
     ),
     "a list": (
@@ -66,6 +67,15 @@ PAGES = {
         f"<footer>© 2024 阿咪美食網 版權所有 地址：{SECOND}</footer>",
         {FIRST: "霧鹿麵舖"},
     ),
+    "opening news": (
+        "<title>台中首間室內衝浪場「浪屋」下月登場 | 中部新聞</title><p>籌備兩年的「浪屋」預定下月初迎客，"
+        f"場館設在{SECOND}，可同時容納四十人。</p>",
+        {SECOND: "浪屋"},
+    ),
+    "a move": (
+        f"<title>雲石冰菓室搬家</title><p>雲石冰菓室原本開在{FIRST}，上週已經搬到{THIRD}。</p>",
+        {THIRD: "雲石冰菓室"},
+    ),
     "an accident": (f"<title>機車擦撞無人傷</title><p>昨晚{FIRST}前發生車禍，警方已到場。</p>", {}),
 }
 
@@ -79,6 +89,12 @@ def test_each_address_gets_its_own_name_or_none(miner, layout):
     html, expected = PAGES[layout]
     [mined] = miner.mine([raw(html)])
     assert {found.address_text: found.name for found in mined.mentions if found.verified} == expected
+
+
+def test_the_form_that_is_not_chosen_stays_as_an_alias(miner):
+    html = f"<title>[食記] 台中 星砂咖啡</title><pre>店名：星砂咖啡 Starsand Cafe\n地址：{SECOND}</pre>"
+    [found] = miner.mine([raw(html)])[0].mentions
+    assert {found.name, *found.aliases} >= {"星砂咖啡", "星砂咖啡 Starsand Cafe"}
 
 
 def test_an_address_in_doubt_is_kept_unverified(miner):

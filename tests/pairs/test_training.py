@@ -13,6 +13,8 @@ from pipelines.mining import Miner
 from pipelines.pages.reader import read_page
 from pipelines.pairs import corpus as corpus_module
 from pipelines.pairs import examples, fitting
+from pipelines.pairs.adapting import Known, adapt
+from pipelines.pairs.anchors import Anchors
 from pipelines.pairs.corpus import Corpus
 from pipelines.pairs.training import fit_pairer
 from pipelines.records import RawPage
@@ -84,6 +86,18 @@ def test_a_users_names_and_pages_teach_the_models_a_new_layout(tmp_path):
     assert json.loads(result.stdout)["pages_with_known_names"] == 60
     assert verified_names(tmp_path / "models", unseen) == ["海嶼麵舖"]
     assert verified_names(tmp_path / "models", post("嵐山食堂", "台中市西區民生路368號")) == ["嵐山食堂"]
+
+
+@pytest.mark.parametrize("right", [False, True])
+def test_one_decision_leaves_other_pages_alone(miner, right):
+    name, address = "橘子廚房", "台中市西區民生路368號"
+    pages = [read_page(RawPage("https://a.example/", directory_entry("海嶼麵舖", address).encode()))]
+    decision = Known("海嶼麵舖" if right else name, miner.finder.parse(address), right, pages[0].url)
+    adapted = adapt(miner.pairer, Anchors.load(None), pages, [decision], miner.finder).pairer
+
+    others = [miner.read(RawPage("https://b.example/", post(*shop).encode())) for shop in shops(5, 5)]
+    before, after = ([page.pairs[0].confidence for page in pair(others)] for pair in (miner.pairer, adapted))
+    assert after == pytest.approx(before, abs=0.02)
 
 
 @pytest.mark.parametrize(

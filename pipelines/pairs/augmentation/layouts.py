@@ -7,6 +7,7 @@ from html import unescape
 from pipelines.addresses.finder import AddressFinder
 from pipelines.pages.reader import read_page
 from pipelines.pairs.augmentation.materials import Materials, Shop
+from pipelines.pairs.augmentation.news import Reporter
 from pipelines.pairs.augmentation.pieces import DetailsStyle, document, each, footer, json_ld, menu, wrap
 from pipelines.pairs.augmentation.rewriting import run_together
 from pipelines.pairs.examples import Example, TruePlace, example_of
@@ -136,17 +137,14 @@ class Composer:
         return self._publish(visited.title, each("p", visited.lines) + "".join(parts))
 
     def news(self) -> str:
-        shops = [self._shop() for _ in range(self.materials.chance.choice([0, 1, 1, 2, 3]))]
-        lines = [
-            line for shop in shops for line in (self.phrase(phrases.ADDRESS_SENTENCES, shop), *shop.lines[:2])
-        ]
-        filler = self.materials.shop()
-        self.other_names += filler.names + filler.other_names
-        if not shops or self.odds(0.2):
-            lines += [*filler.lines[:3], self.phrase(phrases.UNNAMED_SENTENCES, filler)]
-            self.places.append(TruePlace([], unescape(filler.address)))
-        title = shops[0].title if shops and self.odds(0.6) else filler.title
-        return self._publish(title, each("p", lines), publisher_odds=0.4)
+        reporter = Reporter(self.materials)
+        [write] = self.materials.chance.choices(
+            [reporter.opening, reporter.move, reporter.no_shop], [6, 2, 2]
+        )
+        item = write()
+        self.places += item.places
+        self.other_names += item.other_names
+        return self._publish(item.headline, each("p", item.paragraphs), publisher_odds=0.4)
 
     def _shop(self) -> Shop:
         shop = self.materials.shop()
@@ -230,7 +228,7 @@ LAYOUTS: dict[Callable[[Composer], str], int] = {
     Composer.table: 1,
     Composer.own_site: 3,
     Composer.branches: 3,
-    Composer.news: 2,
+    Composer.news: 5,
 }
 
 
