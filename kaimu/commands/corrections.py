@@ -119,7 +119,7 @@ def undo(decision_id: Annotated[int, typer.Argument(metavar="DECISION")], store:
 
 @app.command()
 def forget(
-    site: Annotated[str, typer.Argument(help="A host name or a URL. Subdomains go with it.")],
+    site: Annotated[str, typer.Argument(help="A host name, not one page. Subdomains go with it.")],
     store: StoreOption = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would go, and change nothing.")
@@ -138,7 +138,7 @@ def forget(
     _print(forgotten._asdict())
     if not dry_run:
         print(
-            "To keep later crawls away from this site, add it to the `blocked_domains` setting.",
+            f"Erased {forgotten.site}. To keep later crawls away, add it to the `blocked_domains` setting.",
             file=sys.stderr,
         )
 

@@ -43,8 +43,8 @@ class Reviewer:
 
     def edit(self, place_id: str, fields: Mapping[str, object]) -> int:
         """Pages that use the corrected name or address count for this place from now on."""
-        columns = checked_columns(fields, self.settings.models)
         place = self._place(place_id)
+        columns = checked_columns(fields, place, self.settings.models)
         anchored = {self._main_listing(place)}
         if columns.keys() & {"name", "address_parts"}:
             edited = place | columns

@@ -1,5 +1,6 @@
 """Checks what a reviewer typed, and turns it into the columns that it sets."""
 
+import difflib
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -8,17 +9,23 @@ from urllib.parse import urlsplit
 
 import phonenumbers
 
+from pipelines.addresses.index import districts_by_county
+from pipelines.addresses.records import Address
 from pipelines.attributes.hours import read_hours
 from pipelines.errors import KaimuError
+from pipelines.positions.geometry import to_point
+from pipelines.taiwan.categories import CATEGORIES
 from store.places import models
 from store.places.description import ATTRIBUTES, NO_POSITION, position_columns
-from store.places.entries import address_parts
+from store.places.entries import address_from, address_parts
 from store.places.timeline import Status, period
 
 EDITABLE = ("name", "address", "lat", "lon", "status", "opened_on", *ATTRIBUTES)
 LONGEST_VALUE = 255
 #: Taiwan with its outlying islands.
 _LATITUDES, _LONGITUDES = (21.0, 27.0), (118.0, 123.0)
+#: How far a pin may be from a door that the road model places, and from a road's or district's middle.
+_KM_FROM_DOOR, _KM_FROM_AREA = 15, 50
 # The vocabulary of OpenStreetMap's syntax, which says more than Kaimu can read from a page.
 _OSM_HOURS = re.compile(
     r"(?:Mo|Tu|We|Th|Fr|Sa|Su|PH|SH|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|week|days?|off|closed|open"
@@ -26,7 +33,9 @@ _OSM_HOURS = re.compile(
 )
 
 
-def checked_columns(fields: Mapping[str, object], model_folder: Path | None) -> dict[str, Any]:
+def checked_columns(
+    fields: Mapping[str, object], place: Mapping[str, Any], model_folder: Path | None
+) -> dict[str, Any]:
     """An empty value clears a column, where a place can do without it."""
     if unknown := fields.keys() - set(EDITABLE):
         raise KaimuError(f"{min(unknown)!r} cannot be edited: choose from {', '.join(EDITABLE)}")
@@ -45,13 +54,18 @@ def checked_columns(fields: Mapping[str, object], model_folder: Path | None) -> 
             columns[name] = _CHECKS.get(name, str)(text) if text else None
     if texts.keys() & {"lat", "lon"}:
         columns |= _pin(texts.get("lat", ""), texts.get("lon", ""))
+        if columns["lat"] is not None:
+            address = address_from(columns.get("address_parts") or place["address_parts"])
+            _check_near(columns["lat"], columns["lon"], address, model_folder)
     return columns
 
 
 def _address_columns(text: str, model_folder: Path | None) -> dict[str, Any]:
     address = models.address_finder(model_folder).parse(text)
     if not address or not address.county or not address.street_door:
-        raise KaimuError(f"{text!r} is not a Taiwanese address with a county and a road")
+        raise KaimuError(f"{text!r} is not a Taiwanese address with a county, a road and a house number")
+    if not address.number:
+        raise KaimuError(f"{text!r} has no house number, which a place needs for its pin")
     found = models.locator(model_folder).locate(address)
     position = position_columns(found.lat, found.lon, found.precision, found.source) if found else NO_POSITION
     return {"address_parts": address_parts(address), "address_text": text, **position}
@@ -69,8 +83,38 @@ def _pin(lat_text: str, lon_text: str) -> dict[str, Any]:
     return position_columns(lat, lon, "house", "reviewer")
 
 
+def _check_near(lat: float, lon: float, address: Address, model_folder: Path | None) -> None:
+    if not address.county:
+        return
+    locator = models.locator(model_folder)
+    if estimate := locator.estimate(address):
+        estimates = [estimate]
+    else:
+        districts = districts_by_county(model_folder).get(address.county, [])
+        estimates = list(filter(None, (locator.estimate(Address(address.county, one)) for one in districts)))
+    km = min((abs(point - to_point(lat, lon)) for point, _ in estimates), default=0) / 1000
+    if km > (_KM_FROM_DOOR if estimate and estimate[1] == "interpolated" else _KM_FROM_AREA):
+        raise KaimuError(
+            f"lat {lat}, lon {lon} is about {km:.0f} km from {address.door}: "
+            "check the pin, or give the new address with it"
+        )
+
+
+def _category(text: str) -> str:
+    category = _identifier(text)
+    if category in CATEGORIES:
+        return category
+    close = difflib.get_close_matches(category, CATEGORIES, 3, 0.75)
+    hint = f"did you mean {' or '.join(close)}?" if close else f"choose from {', '.join(sorted(CATEGORIES))}"
+    raise KaimuError(f"{text!r} is not a category; {hint}")
+
+
+def _identifier(text: str) -> str:
+    return text.lower().replace(" ", "_").replace("-", "_")
+
+
 def _status(text: str) -> str:
-    status = text.lower().replace(" ", "_").replace("-", "_")
+    status = _identifier(text)
     if status not in get_args(Status):
         raise KaimuError(f"status must be one of {', '.join(get_args(Status))}")
     return status
@@ -115,4 +159,5 @@ _CHECKS: dict[str, Callable[[str], str]] = {
     "phone": _phone,
     "opening_hours": _opening_hours,
     "website": _website,
+    "category": _category,
 }

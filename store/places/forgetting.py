@@ -24,6 +24,7 @@ from store.schema.work import pages
 
 
 class Forgotten(NamedTuple):
+    site: str
     pages: int
     mentions: int
     #: The places that rested on the site alone.
@@ -45,8 +46,17 @@ class Scope:
         except ValueError:
             host = ""
         if not host or is_public_suffix(host):
-            raise KaimuError(f"{text!r} is not one site: give a host name such as blog.example.com, or a URL")
-        return cls(host, site_of(f"{url}/").partition("/")[2])
+            raise KaimuError(f"{text!r} is not one site: give a host name such as blog.example.com")
+        parts = urlsplit(url)
+        scope = cls(host, site_of(f"http://{host}{parts.path}/").partition("/")[2])
+        if parts.path.strip("/").lower() != scope.author or parts.query or parts.fragment:
+            raise KaimuError(
+                f"{text!r} is a page, and only a whole site can be forgotten: to erase it all, give {scope}"
+            )
+        return scope
+
+    def __str__(self) -> str:
+        return f"{self.host}/{self.author}" if self.author else self.host
 
     def holds(self, url: str) -> bool:
         host = (urlsplit(url).hostname or "").rstrip(".")
@@ -74,7 +84,8 @@ def forget_site(connection: Connection, site: str, settings: MiningSettings, now
 
     origins = [origin for origin in connection.scalars(select(site_feeds.c.site)) if scope.holds(origin)]
     for_keys(connection, site_feeds.delete().where(has_key(site_feeds.c.site)), origins)
-    return Forgotten(len(page_ids), len(gone), _erase_traces(connection, scope, listing_ids, place_ids, now))
+    removed = _erase_traces(connection, scope, listing_ids, place_ids, now)
+    return Forgotten(str(scope), len(page_ids), len(gone), removed)
 
 
 def _erase_traces(

@@ -77,6 +77,15 @@ def test_an_edit_holds_and_gathers_the_pages_that_agree_with_it(table):
     assert table.names() == ["今日推薦", "霧鹿咖啡館"]
 
 
+def test_a_pin_is_judged_by_the_address_given_with_it(quick_table):
+    (place,) = quick_table.add(page("a", mention("霧鹿咖啡")))
+    fields = {"address": "台中市南屯區大墩路500號", "lat": 24.15, "lon": 120.65, "category": "Tea room"}
+    decide(quick_table, "edit", place.id, fields)
+
+    (edited,) = quick_table.places()
+    assert (edited.lat, edited.category) == (24.15, "tea_room")
+
+
 def test_only_a_later_event_overrules_an_edited_status(quick_table):
     def closing(site, published):
         return page(site, mention("霧鹿咖啡", published=published, event=event("closed")))
@@ -98,6 +107,13 @@ def test_only_a_later_event_overrules_an_edited_status(quick_table):
         ({"address": "Main Street"}, "not a Taiwanese address"),
         ({"lat": 25}, "both lat and lon"),
         ({"lat": "nan", "lon": 121}, "not in Taiwan"),
+        ({"address": "台中市西屯區大墩路"}, "no house number"),
+        ({"address": "大墩路"}, "no house number"),
+        ({"lat": 24.15, "lon": 120.65}, "km from 臺北市"),
+        ({"address": "台中市南屯區大墩路500號", "lat": 25.03, "lon": 121.53}, "km from 臺中市"),
+        ({"address": "台中市中山路1號", "lat": 25.03, "lon": 121.53}, "km from 臺中市"),
+        ({"category": "caffe"}, "did you mean cafe"),
+        ({"category": "咖啡"}, "choose from .*cafe"),
         ({"status": "gone"}, "must be one of"),
         ({"opened_on": "2026-13"}, "must look like"),
         ({"phone": "12"}, "not a phone"),
@@ -212,7 +228,7 @@ def test_forgetting_a_site_leaves_no_trace_of_it_and_spares_the_rest(table):
         now=LATER,
     )
 
-    assert forget(table, "https://www.GONE.example/any") == (2, 2, 1)
+    assert forget(table, "https://www.GONE.example/") == ("gone.example", 2, 2, 1)
     assert [(one.id, one.source_url) for one in table.places()] == [(shared.id, urls[2])]
     assert (alone.id, "removed") in [(change.place_id, change.kind) for change in table.changes()]
     everything = repr([table.rows(select(one)) for one in whole_schema().tables.values()])
@@ -243,6 +259,23 @@ def test_forgetting_refuses_what_is_not_one_site(quick_table, site):
         forget(quick_table, site)
 
 
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [
+        ("http://a.example/blog.html", "a.example"),
+        ("www.a.example/?p=1", "a.example"),
+        ("a.example/#/post/1", "a.example"),
+        ("https://medium.com/@a/post", "medium.com/@a"),
+    ],
+)
+def test_forgetting_refuses_a_page_and_names_its_site(quick_table, url, site):
+    quick_table.add(page(f"{site}/1", mention("霧鹿咖啡")))
+
+    with pytest.raises(KaimuError, match=f"is a page.*give {site}$"):
+        forget(quick_table, url)
+    assert forget(quick_table, site) == (site, 0, 1, 1)
+
+
 def test_the_commands(quick_table):
     def kaimu(*arguments):
         result = CliRunner().invoke(
@@ -260,7 +293,9 @@ def test_the_commands(quick_table):
     assert (len(shown["mentions"]), shown["decisions"][0]["author"]) == (1, "map team")
     kaimu("place", "undo", "1")
 
-    assert kaimu("forget", "b.example", "--dry-run") == [{"pages": 0, "mentions": 1, "places": 1}]
+    assert kaimu("forget", "b.example", "--dry-run") == [
+        {"site": "b.example", "pages": 0, "mentions": 1, "places": 1}
+    ]
     assert quick_table.names() == ["石階拉麵"]
     kaimu("forget", "b.example")
     assert quick_table.names() == []
