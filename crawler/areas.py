@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from pipelines.addresses.suggestions import counties_in_english
 from pipelines.errors import KaimuError
 
 
@@ -30,7 +31,9 @@ def _areas_called(city: str) -> list[Area]:
         return areas
     counties = [area.county for area in _all_areas() if not area.district]
     for names, cutoff in ((counties, 0.6), (list(_areas_by_spelling()), 0.5)):
-        if close := difflib.get_close_matches(spelling, names, 3, cutoff):
+        # One character of two in common is no likeness, unless it is the first.
+        alike = [name for name in names if name[0] == spelling[:1] or len(spelling) > 2]
+        if close := counties_in_english(city) or difflib.get_close_matches(spelling, alike, 3, cutoff):
             # Among equals, a slip is least likely in the first character.
             close.sort(key=lambda name: (name[0] != spelling[0], name[1] != spelling[1:2]))
             nearest = " or ".join(dict.fromkeys(str(_areas_by_spelling()[name][0]) for name in close))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pipelines.addresses.records import Address
 from pipelines.addresses.spelling import HAN, fold
+from pipelines.addresses.suggestions import county_hint
 from pipelines.errors import KaimuError
 from pipelines.taiwan.regions import REGION_CODES, county_named
 from store.basemap.cells import Point
@@ -69,9 +70,7 @@ class Entries:
         report: Report | None,
     ) -> None:
         if options.county and not county_named(options.county):
-            raise KaimuError(
-                f"{options.county} is not a county or city; choose from {' '.join(REGION_CODES)}"
-            )
+            raise KaimuError(f"{options.county} is not a county or city; {county_hint(options.county)}")
         self._path, self._options, self._report = path, options, report
         self._columns = Columns(needs, options.columns)
         self._points = PointReader(options.crs)

@@ -16,9 +16,10 @@ from pydantic import (
     field_validator,
 )
 
+from pipelines.addresses.suggestions import county_hint
 from pipelines.errors import KaimuError
 from pipelines.pages.dates import TAIWAN, parse_moment
-from pipelines.taiwan.regions import REGION_CODES, county_named
+from pipelines.taiwan.regions import county_named
 
 STATUSES = ("opening_soon", "open", "closed", "moved")
 NOVELTIES = ("newly_opened", "missing", "known")
@@ -90,7 +91,7 @@ class PlaceFilter(BaseModel):
     @field_validator("counties")
     @classmethod
     def _spell_counties(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(county_named(name) or _one_of(name.replace("台", "臺"), REGION_CODES) for name in names)
+        return tuple(map(_county, names))
 
     @field_validator("statuses", "novelty")
     @classmethod
@@ -99,7 +100,15 @@ class PlaceFilter(BaseModel):
         return tuple(_one_of(word.lower().replace("-", "_"), valid) for word in words)
 
 
+def _county(name: str) -> str:
+    if county := county_named(name):
+        return county
+    raise ValueError(f"{name} is not a county or city; {county_hint(name)}")
+
+
 def _one_of(word: str, valid: Collection[str]) -> str:
     if word in valid:
         return word
-    raise ValueError(f"there is no {word}; did you mean {difflib.get_close_matches(word, valid, 1, 0)[0]}?")
+    close = difflib.get_close_matches(word, valid, 1)
+    hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(valid)}"
+    raise ValueError(f"there is no {word}; {hint}")

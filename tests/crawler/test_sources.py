@@ -204,7 +204,8 @@ def test_every_county_and_district_can_be_searched():
         ("高熊市", "did you mean 高雄市"),
         ("桃園縣", "did you mean 桃園市"),
         ("板僑區", "did you mean 新北市 板橋區"),
-        ("Taipei", "台北市"),
+        ("Taipei", "did you mean 台北市"),
+        ("首里", "use one of"),
         ("", "use one of"),
     ],
 )
