@@ -100,6 +100,8 @@ def _summarise(imported: "Imported") -> None:
     counts = asdict(imported)
     kinds = ("added", "updated", "unchanged", "removed", "skipped")
     typer.echo(f"Base map: {', '.join(f'{counts[kind]:,} {kind}' for kind in kinds)}.")
+    if imported.removed_from:
+        typer.echo(f"The removed rows came from {', '.join(imported.removed_from)}.")
     if imported.kept:
         typer.echo(
             f"Rows of earlier imports that this file lacks: {imported.kept:,} kept; --replace drops them."

@@ -1,7 +1,7 @@
 """Loads the user's base map in one transaction, so that a failed import changes nothing."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -27,11 +27,11 @@ from store.schema.basemap import base_imports, base_places
 
 LONGEST_ID = 200
 MOST_ALIASES = 4
-#: Among fewer rows than this, a majority is no sign of a mistake.
+#: A file at the same path may always lose this many rows.
 FEW_ROWS = 10
 
 _CONTENT = ("name", "aliases", "address", "phone", "lat", "lon")
-_STORED = select(*base_places.c[("id", "import_id", *_CONTENT)]).where(has_key(base_places.c.id))
+_STORED = select(*base_places.c[("id", "import_id", "county", *_CONTENT)]).where(has_key(base_places.c.id))
 # As `kaimu export` and other programs write text that a spreadsheet would alter.
 _SPREADSHEET_GUARD = re.compile(r"^'(?=[-+=@\d])")
 
@@ -45,6 +45,8 @@ class Imported:
     unchanged: int = 0
     removed: int = 0
     skipped: int = 0
+    #: The files that the removed rows came from.
+    removed_from: list[str] = field(default_factory=list)
     #: Rows of earlier imports that this file lacks, and that stay.
     kept: int = 0
     #: Verified places that are in the base map now.
@@ -61,12 +63,12 @@ def import_base_map(
     report: Report | None = None,
     now: datetime | None = None,
 ) -> Imported:
-    """Add and update rows by id, and drop those that an earlier file of this name held and this one lacks."""
+    """Add and update rows by id, and drop those that only an earlier version of this file held."""
     options = options or ImportOptions()
     with naming_the_file(path), store.write() as connection:
         entries = Entries(path, (NAME, ADDRESS + POSITION), options, models, report)
         lock(connection, "base map")
-        loader = _Loader(connection, entries, path.name, now or utc_now())
+        loader = _Loader(connection, entries, path.parent.resolve() / path.name, now or utc_now())
         loader.load(options.replace)
         # Only now, so that on PostgreSQL mining goes on while the file is read.
         lock(connection, PLACES_LOCK)
@@ -76,13 +78,17 @@ def import_base_map(
 
 
 class _Loader:
-    def __init__(self, connection: Connection, entries: Entries, file: str, now: datetime) -> None:
+    def __init__(self, connection: Connection, entries: Entries, file: Path, now: datetime) -> None:
         self._connection, self._entries = connection, entries
         self._import_id = (connection.scalar(select(func.max(base_imports.c.id))) or 0) + 1
-        self._of_this_name = set(connection.scalars(select(base_imports.c.id).filter_by(file=file)))
-        connection.execute(base_imports.insert().values(id=self._import_id, file=file, imported_at=now))
-        #: Ids that a file of another name had, by whether it gave them to a different place.
-        self._taken_over: Counter[bool] = Counter()
+        connection.execute(base_imports.insert().values(id=self._import_id, file=str(file), imported_at=now))
+        self._files: dict[int, str] = dict(
+            connection.execute(select(base_imports.c.id, base_imports.c.file)).all()
+        )
+        self._file = self._files[self._import_id]
+        #: For each earlier file, how many of its ids this one gives to the same place, and to another.
+        self._shared: Counter[str] = Counter()
+        self._clashing: Counter[str] = Counter()
         self._turned_bad: set[str] = set()
         self.imported = Imported()
 
@@ -92,26 +98,44 @@ class _Loader:
             self._save(batch)
         self._entries.check()
         self.imported.skipped, self.imported.columns = self._entries.skipped, self._entries.columns
-        if not replace and self._taken_over[True] >= max(self._taken_over[False], FEW_ROWS):
-            raise KaimuError(
-                f"{self._taken_over[True]:,} of its ids belong to other places in files imported before. "
-                "Give ids that are unique across files, or --replace to make this file the whole base map"
-            )
+        for file, count in self._clashing.items():
+            if not replace and file != self._file and count >= self._shared[file]:
+                raise KaimuError(
+                    f"{count:,} of its ids belong to other places in {file}. "
+                    "Give ids that are unique across files, or --replace to make this file the whole base map"
+                )
 
     def drop_absent_rows(self, replace: bool) -> None:
+        is_absent = base_places.c.import_id != self._import_id
+        counts = (
+            select(base_places.c.import_id, func.count()).where(is_absent).group_by(base_places.c.import_id)
+        )
+        absent: Counter[str] = Counter()
+        for import_id, count in self._connection.execute(counts):
+            absent[self._files[import_id]] += count
         # A row that has turned bad is not absent: it keeps its last good version.
+        spared = defaultdict(list)
+        turned_bad = select(base_places.c.id, base_places.c.import_id).where(
+            has_key(base_places.c.id), is_absent
+        )
+        for row_id, import_id in for_keys(self._connection, turned_bad, self._turned_bad):
+            spared[self._files[import_id]].append(row_id)
+            absent[self._files[import_id]] -= 1
+        dropped = {file for file, count in absent.items() if replace or self._is_update_of(file, count)}
         spare = base_places.update().where(has_key(base_places.c.id)).values(import_id=self._import_id)
-        for_keys(self._connection, spare, self._turned_bad)
-        absent = base_places.c.import_id != self._import_id
-        counts = select(base_places.c.import_id, func.count()).where(absent).group_by(base_places.c.import_id)
-        by_import = dict(self._connection.execute(counts).all())
-        dropped = by_import.keys() if replace else by_import.keys() & self._of_this_name
-        count = sum(by_import[import_id] for import_id in dropped)
-        # A file that lacks most of its namesake's rows was cut short, or is another county's.
-        if replace or count <= max(self.imported.updated + self.imported.unchanged, FEW_ROWS):
-            for_keys(self._connection, base_places.delete().where(has_key(base_places.c.import_id)), dropped)
-            self.imported.removed = count
-        self.imported.kept = sum(by_import.values()) - self.imported.removed
+        for_keys(self._connection, spare, [row_id for file in dropped for row_id in spared[file]])
+        imports = [key for key, file in self._files.items() if file in dropped and key != self._import_id]
+        for_keys(self._connection, base_places.delete().where(has_key(base_places.c.import_id)), imports)
+        self.imported.removed = sum(absent[file] for file in dropped)
+        self.imported.removed_from = sorted(file for file in dropped if absent[file])
+        self.imported.kept = absent.total() - self.imported.removed
+
+    def _is_update_of(self, file: str, absent: int) -> bool:
+        """A file that lacks most of its namesake's rows was cut short, or is another county's."""
+        if file == self._file:
+            return absent <= max(self._shared[file] + self._clashing[file], FEW_ROWS)
+        shared = self._shared[file]
+        return Path(file).name == Path(self._file).name and shared > 0 and absent <= shared
 
     def _save(self, batch: list[Entry]) -> None:
         ids = [_id_of(entry) for entry in batch]
@@ -136,8 +160,9 @@ class _Loader:
             return False
         for warning in _warnings(entry):
             self._entries.complain(entry.where, warning, skipped=False)
-        if earlier and earlier["import_id"] not in self._of_this_name:
-            self._taken_over[row["name"] != earlier["name"] and row["address"] != earlier["address"]] += 1
+        if earlier:
+            tally = self._clashing if _is_another_place(row, earlier) else self._shared
+            tally[self._files[earlier["import_id"]]] += 1
         self.imported.added += not earlier
         self.imported.unchanged += same
         self.imported.updated += bool(earlier) and not same
@@ -150,6 +175,14 @@ class _Loader:
             for_rows(
                 self._connection, insert.on_conflict_do_update(index_elements=["id"], set_=changed), rows
             )
+
+
+def _is_another_place(row: BaseRow, earlier: BaseRow) -> bool:
+    """A place may be renamed or move, but hardly both at once, nor to another county."""
+    if row["county"] and earlier["county"] and row["county"] != earlier["county"]:
+        return True
+    here, there = (one["address"] or (one["lat"], one["lon"]) for one in (row, earlier))
+    return bool(row["name"] != earlier["name"] and here != there)
 
 
 def _id_of(entry: Entry) -> str:

@@ -9,7 +9,7 @@ base_imports = Table(
     metadata,
     # Counted under the importers' lock.
     Column("id", Integer, primary_key=True, autoincrement=False),
-    # The file's name, without its folder.
+    # The file's absolute path.
     Column("file", SafeText, nullable=False),
     Column("imported_at", UtcTime, nullable=False),
 )

@@ -13,6 +13,7 @@ def save(tmp_path):
 
     def save(content, name="base.csv", encoding="utf-8"):
         path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
         return path
 

@@ -64,6 +64,40 @@ def test_a_file_that_reuses_anothers_ids_is_refused(sqlite_store, save):
     assert base_map(sqlite_store) == before
 
 
+def test_a_namesake_in_another_folder_removes_nothing(store, save):
+    import_base_map(store, save(shops([1, 2, 3]), "north/pois.csv"))
+
+    assert counts(import_base_map(store, save(shops([3, 4]), "south/pois.csv"))) == (1, 0, 1, 0, 2)
+    assert counts(import_base_map(store, save(shops([3, 5]), "south/pois.csv"))) == (1, 0, 1, 1, 2)
+    assert base_map(store, "id") == [("1",), ("2",), ("3",), ("5",)]
+
+
+def test_an_updated_file_is_known_in_another_folder(command, save):
+    october = save(shops([1, 2, 3]), "october/pois.csv")
+    command("import", october)
+    command("import", save(shops([7]), "south/pois.csv"))
+
+    said = command("import", save(shops([1, 2, 4]), "november/pois.csv")).stdout
+
+    assert "1 added, 0 updated, 2 unchanged, 1 removed" in said
+    assert f"came from {october.resolve()}.\n" in said
+
+
+@pytest.mark.parametrize("row", ["1,石階拉麵,臺北市中山區松江路1號", "1,霧鹿咖啡,臺南市中西區忠義路二段12號"])
+def test_a_small_file_cannot_take_anothers_ids(sqlite_store, save, row):
+    import_base_map(sqlite_store, save(f"{HEADER}1,霧鹿咖啡,{HOME}\n", "north/pois.csv"))
+
+    with pytest.raises(KaimuError, match=r"1 of its ids belong to other places in .*north"):
+        import_base_map(sqlite_store, save(f"{HEADER}{row}\n", "south/pois.csv"))
+
+
+def test_a_bad_row_does_not_claim_another_files_id(sqlite_store, save):
+    import_base_map(sqlite_store, save(shops([1]), "north/pois.csv"))
+    import_base_map(sqlite_store, save(shops([2, 3]) + "1,,\n", "south/pois.csv"))
+
+    assert import_base_map(sqlite_store, save(shops([2, 3]), "south/pois.csv")).removed == 0
+
+
 def test_rows_without_ids_get_ones_that_last(sqlite_store, save):
     rows = [f"霧鹿咖啡,{HOME}\n", f"霧鹿咖啡,{ELSEWHERE}\n"]
     import_base_map(sqlite_store, save("店名,地址\n" + "".join(rows)))
