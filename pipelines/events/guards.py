@@ -35,7 +35,7 @@ def opening_doubts(word: str, context: Context, district: str | None, before: li
     if word == "新店" and district == "新店區":
         yield "district"
     # A shop that comes back from a renovation is no new place.
-    if word.startswith("重新") and any("temporary" in clause for clause in before):
+    if word.startswith("重新") and any("temporary" in clause for clause in before[:3]):
         yield "reopening"
     # 登場 and its like are said of festivals and dishes more often than of places.
     if context.cue.family == NEEDS_TIME and ("thing" in before[0] or any("festival" in c for c in before)):

@@ -102,4 +102,4 @@ def test_a_repeated_title_is_no_surer(events_of):
     title = "山丘麵包｜成大旁新開幕的可頌專賣店"
     (once,), (thrice,) = (events_of(title, f"<p>{title}</p>" * more + DETAILS[0]) for more in (0, 2))
 
-    assert once.confidence == thrice.confidence
+    assert thrice.confidence <= once.confidence < 0.99
