@@ -24,7 +24,11 @@ MAX_ADDRESSES = 2_000
 #: The stages work on about this much text at a time, which bounds their memory and suits the CPU's caches.
 CHARACTERS_AT_ONCE = 200_000
 # Every address that can be pinned has a 號, which markup or JSON may also write as an escape.
-ESCAPED_DOOR_SIGN = re.compile(r"&#(?:34399|21495|x865[fF]|x53[fF]7);|\\u(?:865[fF]|53[fF]7)")
+# Apart, the patterns each begin with a literal, and are many times quicker to search for.
+DOOR_SIGNS = [
+    re.compile(sign)
+    for sign in ("號", "号", r"&#(?:34399|21495|x865[fF]|x53[fF]7);", r"\\u(?:865[fF]|53[fF]7)")
+]
 
 
 @contextmanager
@@ -79,7 +83,7 @@ class Miner:
     def read(self, raw: RawPage) -> AddressedPage | None:
         """The page and its addresses, if it has any."""
         source = decode(raw)
-        if "號" not in source and "号" not in source and not ESCAPED_DOOR_SIGN.search(source):
+        if not any(sign.search(source) for sign in DOOR_SIGNS):
             return None
         page = read_source(raw, source)
         groups = self.finder.find_grouped(page.text)

@@ -15,6 +15,7 @@ from pipelines.compiling import compiled
 Integers = NDArray[np.int32]
 Scores = NDArray[np.float32]
 Probabilities = NDArray[np.float64]
+ITEMS_AT_ONCE = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +66,14 @@ def bounds_of(lengths: list[int]) -> Integers:
 @compiled
 def sum_weights(weights: Scores, features: Integers) -> Scores:
     scores = np.zeros((len(features), weights.shape[1]), np.float32)
-    for item in range(len(features)):
+    # The first tag's pass over a few items fetches their weights together, and the later ones find them.
+    for first in range(0, len(features), ITEMS_AT_ONCE):
         for tag in range(weights.shape[1]):
-            total = np.float32(0)
-            for column in range(features.shape[1]):
-                total += weights[np.uint32(features[item, column]), tag]
-            scores[item, tag] = total
+            for item in range(first, min(first + ITEMS_AT_ONCE, len(features))):
+                total, buckets = np.float32(0), features[item]
+                for column in range(len(buckets)):
+                    total += weights[np.uint32(buckets[column]), tag]
+                scores[item, tag] = total
     return scores
 
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
 
+ROWS_AT_ONCE = 32
+
 
 @dataclass(frozen=True, slots=True)
 class Trees:
@@ -65,14 +67,18 @@ def _descend(
     rows: NDArray[np.float32],
 ) -> NDArray[np.float32]:
     tree_count, splits = columns.shape
-    totals, nodes = np.zeros(len(rows), np.float32), np.empty(tree_count, np.uint32)
-    for row in range(len(rows)):
-        nodes[:] = 0
-        # A level of every tree at a time: the steps are independent, so the CPU overlaps them.
-        while nodes[0] < splits:
-            for tree in range(tree_count):
-                node = nodes[tree]
-                nodes[tree] = 2 * node + 1 + (rows[row, columns[tree, node]] > thresholds[tree, node])
+    totals, nodes = np.zeros(len(rows), np.float32), np.empty(ROWS_AT_ONCE, np.uint32)
+    for first in range(0, len(rows), ROWS_AT_ONCE):
+        block = rows[first : first + ROWS_AT_ONCE]
         for tree in range(tree_count):
-            totals[row] += leaves[tree, nodes[tree] - splits]
+            column, threshold = columns[tree], thresholds[tree]
+            for row in range(len(block)):
+                nodes[row] = 1 + (block[row, column[0]] > threshold[0])
+            # A level for every row at a time: the steps are independent, so the CPU overlaps them.
+            while nodes[0] < splits:
+                for row in range(len(block)):
+                    node = nodes[row]
+                    nodes[row] = 2 * node + 1 + (block[row, column[node]] > threshold[node])
+            for row in range(len(block)):
+                totals[np.uint32(first + row)] += leaves[tree, np.uint32(nodes[row] - splits)]
     return totals

@@ -1,6 +1,7 @@
 """Where else on its page each run of tokens stands. A name is what a page keeps repeating."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipelines.compiling import compiled, inlined
 from pipelines.learning.chain import Integers
@@ -27,31 +28,39 @@ def find_echoes(
         np.zeros((LONGEST_GRAM, len(words)), np.uint8),
     )
     letters, slots = np.empty(len(words), np.int32), np.empty(len(words), np.int32)
+    hashes, tallies_of = np.empty(len(words), np.int64), np.empty(len(words), np.int64)
     for page in range(len(page_tokens) - 1):
-        count = 0
+        count = wanted_count = 0
         for token in range(page_tokens[page], page_tokens[page + 1]):
             letters[count] = token
             count += kinds[token] < Kind.SPACE
+            wanted_count += wanted[token]
         size = 64
-        while size < 2 * count:
+        while size < 4 * wanted_count:
             size *= 2
-        hashes = np.ones(count, np.int64)
+        for index in range(count):
+            hashes[index], tallies_of[index] = (
+                1,
+                _own_tally(zones[letters[index]], to_address[letters[index]]),
+            )
         for extra in range(LONGEST_GRAM):
-            keys, tallies = np.zeros(size, np.int64), np.zeros(size, np.int64)
+            # Only the wanted n-grams enter the table. The rest of the page is counted against it.
+            keys, tallies = np.zeros(2 * size, np.int64), np.zeros(2 * size, np.int64)
             for index in range(count - extra):
-                token = letters[index]
                 key = hashes[index] = mix(hashes[index], words[letters[index + extra]])
-                slot = key & (size - 1)
-                while keys[slot] != key and keys[slot] != 0:
-                    slot = (slot + 1) & (size - 1)
-                keys[slot], slots[index] = key, slot
-                tallies[slot] += _own_tally(zones[token], to_address[token])
+                if wanted[letters[index]] or wanted[letters[index + extra]]:
+                    keys[_slot_of(key, keys)] = key
+            for index in range(count - extra):
+                slots[index] = _slot_of(hashes[index], keys)
+                tallies[slots[index]] += tallies_of[index]
             for index in range(count - extra):
                 first, last = letters[index], letters[index + extra]
                 if wanted[first] or wanted[last]:
-                    code = _code(tallies[slots[index]] - _own_tally(zones[first], to_address[first]))
-                    starting[extra, first : letters[index + 1] if extra else first + 1] = code
-                    ending[extra, letters[index + extra - 1] + 1 if extra else last : last + 1] = code
+                    code = _code(tallies[slots[index]] - tallies_of[index])
+                    for token in range(first, letters[index + 1] if extra else first + 1):
+                        starting[extra, token] = code
+                    for token in range(letters[index + extra - 1] + 1 if extra else last, last + 1):
+                        ending[extra, token] = code
     return starting, ending
 
 
@@ -68,3 +77,12 @@ def _code(tally: int) -> int:
     often = 1 + (others > 0) + (others > 1) + (others > 3) + (others > 7)
     places = (tally // IN_TITLE & COUNT > 0) + 2 * (tally // SET_OUT & COUNT > 0)
     return often + 8 * (places + 4 * (tally >= BEFORE_ADDRESS))
+
+
+@inlined
+def _slot_of(key: int, keys: NDArray[np.int64]) -> int:
+    """The key's own slot, or else an empty one."""
+    slot = key & (len(keys) - 1)
+    while keys[slot] != key and keys[slot] != 0:
+        slot = (slot + 1) & (len(keys) - 1)
+    return slot

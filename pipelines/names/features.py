@@ -92,6 +92,9 @@ def _features(
     ending: Bytes,
 ) -> Integers:
     buckets, values = np.empty((len(chosen), COLUMNS), np.int32), np.zeros(COLUMNS, np.int64)
+    salts = np.empty(COLUMNS, np.int64)
+    for column in range(COLUMNS):
+        salts[column] = mix(column + 1, 7)
     for row, at in enumerate(chosen):
         word, shape, zone = words[at], shapes[at], zones[at]
         values[0] = word
@@ -144,6 +147,6 @@ def _features(
         values[66] = _pack(prose_left, is_prose, zone + 1)
 
         for column in range(COLUMNS):
-            bucket = mix(mix(column + 1, 7), values[column]) >> 20 & (BUCKETS - 1)
+            bucket = mix(salts[column], values[column]) >> 20 & (BUCKETS - 1)
             buckets[row, column] = bucket if values[column] else 0
     return buckets

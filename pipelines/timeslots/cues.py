@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Literal, NamedTuple, get_args
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from pipelines.records import TimeSlot
 
@@ -77,7 +77,9 @@ class CueFinder:
             meanings |= dict.fromkeys(words.meals[slot].split(), ("meal", index))
         meanings |= dict.fromkeys(words.not_times.split())
         self._meanings = list(meanings.values())
-        self._words = AhoCorasick(list(meanings), MatchKind.LeftmostLongest)
+        self._words = AhoCorasick(
+            list(meanings), MatchKind.LeftmostLongest, implementation=Implementation.DFA
+        )
 
     def find(self, text: str) -> list[Cue]:
         """In order. The ends of a range, as in opening hours, are left out."""
