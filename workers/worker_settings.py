@@ -26,7 +26,7 @@ class WorkerSettings(BaseModel):
         repr=False,
         description="A Redis URL. With it, workers do the work; without, the command itself does.",
     )
-    batch_size: int = Field(200, ge=1, le=5000, description="The most pages mined and committed together.")
+    batch_size: int = Field(500, ge=1, le=5000, description="The most pages mined and committed together.")
     lease_seconds: float = Field(
         120, ge=1, le=900, description="How long a worker may hold a batch before others may take it."
     )

@@ -1,5 +1,6 @@
 """The health check, the metrics, their alert rules, and Flower."""
 
+import os
 import re
 import subprocess
 import sys
@@ -62,6 +63,9 @@ def test_the_console_and_flower_watch_a_cluster(serve, shops, redis_server, tmp_
         (worker,) = wait_until(lambda: flower("workers?json=1").get("data"), interval=0.5)
         assert worker["status"] and f"{worker['hostname']}crawl" in visitor.page("/").text
 
+        # Flower asks for task events only every few seconds, and the run may be over sooner.
+        control = [*celery, "control", "enable_events", "--timeout=20", f"--destination={worker['hostname']}"]
+        subprocess.run(control, env=os.environ | {"KAIMU_BROKER": redis_server.url}, check=True)
         visitor.press(visitor.page("/"), "Start a run")
         wait_until(lambda: len(visitor.page("/").select("#runs .finished")) == 2, interval=0.5)
         wait_until(lambda: flower("workers?json=1")["data"][0].get("task-succeeded"), interval=0.5)
