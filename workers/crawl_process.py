@@ -18,6 +18,7 @@ from workers.settings import Settings
 
 NODE = "embedded"
 SECONDS_TO_STOP = 15
+NICENESS = 5
 
 
 class CrawlProcess:
@@ -29,7 +30,7 @@ class CrawlProcess:
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             # Ctrl-C goes to the parent alone, which then stops this in good order.
-            start_new_session=True,
+            process_group=0,
         )
         assert self._process.stdin
         pickle.dump(settings, self._process.stdin)
@@ -68,6 +69,10 @@ def _crawl(settings: Settings, stop: threading.Event) -> None:
 
 
 def _main() -> None:
+    # Mining is the slower job, so on a busy machine it goes first.
+    os.nice(NICENESS)
+    # The store's thread waits this long for the interpreter after each statement, holding the write lock.
+    sys.setswitchinterval(0.0005)
     settings, stop = pickle.load(sys.stdin.buffer), threading.Event()
 
     def stop_with_parent() -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from pipelines.mining import Miner
-from pipelines.records import MinedPage
+from pipelines.records import MinedPage, RawPage
 from store import extraction_queue
 from store.database import Store, utc_now
 from store.extraction_queue import MAX_ATTEMPTS, LeasedPage
@@ -17,6 +17,7 @@ from workers.blame import NO_FAULT_OF_THE_WORK, reason_of
 from workers.settings import Settings
 
 FIRST_RETRY = timedelta(seconds=1)
+WARM_UP = RawPage("", "<p>店名：霧鹿麵舖<p>地址：台北市大安區復興南路二段9號".encode())
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,8 @@ class Extractor:
     def __init__(self, store: Store, settings: Settings, owner: str) -> None:
         self._store, self._settings, self._owner = store, settings, owner
         self._miner = Miner(settings)
+        # The compiled loops load on first use, which is better spent before there are pages waiting.
+        self._miner.mine([WARM_UP])
 
     def extract_batch(self) -> int:
         """Return the number of pages taken, which is 0 when none was due."""
