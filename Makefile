@@ -8,7 +8,7 @@ demo: .venv/installed
 	.venv/bin/kaimu demo
 
 test: .venv/installed-dev
-	.venv/bin/pytest --quiet -rs --numprocesses auto --maxprocesses 4
+	.venv/bin/pytest --quiet -rs --numprocesses auto --maxprocesses 4 --durations 10
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check
