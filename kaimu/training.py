@@ -10,11 +10,11 @@ from pipelines.errors import KaimuError
 from pipelines.matching import training as matching
 from pipelines.matching.labels import LabelledPair
 from pipelines.pages.archives import files_in, read_pages
+from pipelines.pages.reader import readable
 from pipelines.pairs.adapting import Known, adapt
 from pipelines.pairs.anchors import Anchors
 from pipelines.pairs.stage import Pairer
 from pipelines.records import RawPage
-from pipelines.timeslots.posts import readable
 from store.basemap.columns import NAME
 from store.basemap.entries import Entries, Report, naming_the_file
 from store.basemap.options import ImportOptions

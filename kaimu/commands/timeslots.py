@@ -23,7 +23,8 @@ def timeslots(
 
     from pipelines.errors import KaimuError
     from pipelines.pages.archives import read_pages
-    from pipelines.timeslots.posts import post_of, readable
+    from pipelines.pages.reader import readable
+    from pipelines.timeslots.posts import post_of
     from pipelines.timeslots.tagger import tag_post
     from workers.settings import load_settings
 

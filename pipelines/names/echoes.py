@@ -35,17 +35,15 @@ def find_echoes(
             letters[count] = token
             count += kinds[token] < Kind.SPACE
             wanted_count += wanted[token]
-        size = 64
-        while size < 4 * wanted_count:
+        size = 128
+        while size < 8 * wanted_count:
             size *= 2
         for index in range(count):
-            hashes[index], tallies_of[index] = (
-                1,
-                _own_tally(zones[letters[index]], to_address[letters[index]]),
-            )
+            hashes[index] = 1
+            tallies_of[index] = _own_tally(zones[letters[index]], to_address[letters[index]])
         for extra in range(LONGEST_GRAM):
             # Only the wanted n-grams enter the table. The rest of the page is counted against it.
-            keys, tallies = np.zeros(2 * size, np.int64), np.zeros(2 * size, np.int64)
+            keys, tallies = np.zeros(size, np.int64), np.zeros(size, np.int64)
             for index in range(count - extra):
                 key = hashes[index] = mix(hashes[index], words[letters[index + extra]])
                 if wanted[letters[index]] or wanted[letters[index + extra]]:

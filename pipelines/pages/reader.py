@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
+from pipelines.errors import PageRefusedError
 from pipelines.pages.dates import byline_moment, parse_moment
 from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
@@ -46,6 +48,18 @@ def decode(raw: RawPage) -> str:
 
 def read_page(raw: RawPage) -> Page:
     return read_source(raw, decode(raw))
+
+
+def readable(
+    raw_pages: Iterable[RawPage], refused: Callable[[str, str], None] | None = None
+) -> Iterator[Page]:
+    """`refused` hears the URL and the reason of each page that is left out."""
+    for raw in raw_pages:
+        try:
+            yield read_page(raw)
+        except PageRefusedError as error:
+            if refused:
+                refused(raw.url, str(error))
 
 
 def read_source(raw: RawPage, source: str) -> Page:

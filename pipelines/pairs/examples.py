@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import orjson
 
@@ -40,10 +39,6 @@ class Example:
     sentences: dict[str, list[str]] = field(default_factory=dict)
     places: list[TruePlace] = field(default_factory=list)
     augmented: bool = False
-
-    @property
-    def site(self) -> str:
-        return urlsplit(self.item.page.url).netloc
 
     def marked(self) -> MarkedPage:
         page, addresses = self.item.page, self.item.address_spans()

@@ -32,10 +32,9 @@ def tabulate(tagger: NameTagger, batch: Sequence[AddressedPage]) -> PairTable:
 
 
 def choose_names(table: PairTable, ranker: Trees, verifier: Trees) -> list[Choice]:
-    options = shortlist(table, ranker.probabilities(table.features))
-    return (
-        choose(options, verifier.probabilities(verifier_features(table, options)).tolist()) if options else []
-    )
+    if not (options := shortlist(table, ranker.probabilities(table.features))):
+        return []
+    return choose(options, verifier.probabilities(verifier_features(table, options)).tolist())
 
 
 @dataclass(frozen=True, slots=True)

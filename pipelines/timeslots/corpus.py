@@ -12,13 +12,14 @@ import orjson
 
 from pipelines.errors import KaimuError
 from pipelines.pages.archives import read_pages
+from pipelines.pages.reader import readable
 from pipelines.records import Page
 from pipelines.timeslots.cues import NO_EVENT, SLOTS
 from pipelines.timeslots.features import cue_views
 from pipelines.timeslots.grams import Views
 from pipelines.timeslots.label_files import attach, attach_cues, rows_about
 from pipelines.timeslots.languages import LanguageCode, chinese
-from pipelines.timeslots.posts import Post, body_spans, post_of, readable
+from pipelines.timeslots.posts import Post, body_spans, post_of
 
 LABELS = Path(__file__).parent / "labels"
 LABEL_NAMES = (*SLOTS, "unknown", "none")

@@ -1,13 +1,10 @@
 """A post as the classifiers see it: its sentences in order, and when it was written."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import time
 
-from pipelines.errors import PageRefusedError
-from pipelines.pages.reader import read_page
-from pipelines.records import Page, RawPage, Span
+from pipelines.records import Page, Span
 
 LONGEST_SENTENCE = 160
 # Bloggers end sentences with a tilde, but 11:00~14:00 is one phrase. A line that ends in a comma runs on.
@@ -40,15 +37,3 @@ def body_spans(page: Page) -> list[Span]:
 
 def post_of(page: Page) -> Post:
     return Post([page.text[start:end] for start, end in body_spans(page)], page.published_time)
-
-
-def readable(
-    raw_pages: Iterable[RawPage], refused: Callable[[str, str], None] | None = None
-) -> Iterator[Page]:
-    """`refused` hears the URL and the reason of each page that is left out."""
-    for raw in raw_pages:
-        try:
-            yield read_page(raw)
-        except PageRefusedError as error:
-            if refused:
-                refused(raw.url, str(error))
