@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 def make_app(settings: Settings) -> Celery:
     app, jobs = connect_celery(settings), Jobs(settings)
     register_tasks(app, jobs, settings)
-    signals.worker_ready.connect(_silence_settled_warning)
+    signals.celeryd_after_setup.connect(_silence_settled_warning)
     signals.setup_logging.connect(lambda **_: configure_logging(settings), weak=False)
     signals.worker_shutting_down.connect(lambda **_: jobs.stopping.set(), weak=False)
     app.steps["worker"].add(type("Heartbeat", (Heartbeat,), {"settings": settings}))
