@@ -1,5 +1,8 @@
 """The records that pass between stages. Every span is a pair of offsets into `Page.text`."""
 
+from array import array
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from typing import Any, Literal, NamedTuple
@@ -49,10 +52,17 @@ class Page:
     furniture: list[Span] = field(default_factory=list)
     #: Map links, map embeds and tel: links, each with the offset at which it stands.
     links: list[tuple[int, str]] = field(default_factory=list)
+    #: The start and end, in turn, of the text of each link to a page.
+    link_edges: Sequence[int] = field(default_factory=lambda: array("i"))
     #: The feeds that the page advertises, as written.
     feeds: list[str] = field(default_factory=list)
     #: Every JSON-LD object that has an address, with the line `name<TAB>address` added to `text` for it.
     json_ld: list[tuple[Span, dict[str, Any]]] = field(default_factory=list)
+
+    def link_at(self, offset: int) -> Span | None:
+        """The text of the link to a page that `offset` lies in. A card's link spans several lines."""
+        passed = bisect_right(self.link_edges, offset)
+        return (self.link_edges[passed - 1], self.link_edges[passed]) if passed % 2 else None
 
 
 @dataclass(slots=True)

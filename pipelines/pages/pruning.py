@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.compiling import compiled, inlined
+from pipelines.pages.layout import LINK, UNLINK
 
 Bytes = NDArray[np.uint8]
 
@@ -23,23 +24,29 @@ BLOCK = 4
 RAW = 8
 #: It is kept only with a `HINTS` word among its attributes. If not, a raw element's content goes with it.
 IF_HINTED = 16
+#: Its text stands between marks if it leads to a page.
+ANCHOR = 32
 ROLES = {
     KEPT | BLOCK: "address article aside blockquote br button caption center dd details div dl dt figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table "
     "td th tr ul",
     KEPT: "body head html noscript select svg tbody template tfoot thead",
     KEPT | WHOLE: "link meta time",
-    KEPT | WHOLE | IF_HINTED: "a",
+    KEPT | WHOLE | IF_HINTED | ANCHOR: "a",
     KEPT | WHOLE | RAW: "iframe title",
     KEPT | WHOLE | RAW | IF_HINTED: "script",
     RAW: "style textarea",
 }
 #: Map links, tel: links and JSON-LD.
 HINTS = tuple(int.from_bytes(word) for word in (b"map", b"tel", b"ld+"))
+HREF = int.from_bytes(b" href=")
+#: The first four bytes of a link that leads to no page: javascript:, mailto: and tel:.
+NO_PAGE = tuple(int.from_bytes(word) for word in (b"java", b"mail", b"tel:"))
+LINK_MARK, UNLINK_MARK = tuple(LINK.encode()), tuple(UNLINK.encode())
 #: A tag with more quoted values and spaces than this is dropped.
 MOST_ATTRIBUTE_PARTS = 200
 
-LESS, GREATER, SLASH, BANG, QUERY, DASH, COLON, EQUALS, QUOTE, APOSTROPHE = b"<>/!?-:=\"'"
+LESS, GREATER, SLASH, BANG, QUERY, DASH, COLON, EQUALS, QUOTE, APOSTROPHE, HASH = b"<>/!?-:=\"'#"
 SPACE, FORM_FEED, A, Z = b" \faz"
 ESCAPED_LESS = tuple(b"&lt;")
 LOWER_CASE, KEY_BASE, KEY_BITS = 0x20, 131, 2**48 - 1
@@ -99,6 +106,20 @@ def _attributes_at(source: Bytes, at: int, role: int) -> tuple[int, int]:
 
 
 @inlined
+def _leads_to_page(source: Bytes, at: int, end: int) -> bool:
+    recent = 0
+    while at < end and recent != HREF:
+        recent, at = (recent << 8 | max(source[at], SPACE) | LOWER_CASE) & KEY_BITS, at + 1
+    at += at < end and (source[at] == QUOTE or source[at] == APOSTROPHE)
+    if at >= end or source[at] == HASH or source[at] == QUOTE or source[at] == APOSTROPHE:
+        return False
+    opening = 0
+    for offset in range(at, min(at + 4, end)):
+        opening = opening << 8 | source[offset] | LOWER_CASE
+    return opening != NO_PAGE[0] and opening != NO_PAGE[1] and opening != NO_PAGE[2]
+
+
+@inlined
 def _copy(source: Bytes, start: int, end: int, pruned: Bytes, length: int) -> int:
     # Unsigned offsets spare a test for negative ones, so that many bytes are copied at once.
     for offset in range(end - start):
@@ -121,7 +142,7 @@ def _comment_end(source: Bytes, at: int) -> int:
 def _prune(source: Bytes, table: NDArray[np.int64], pruned: Bytes) -> int:
     """Returns how much of `pruned` it has filled."""
     at = length = raw_key = 0
-    keeps_text, size = True, len(source)
+    keeps_text, is_in_link, size = True, False, len(source)
     while True:
         start = at
         while at < size and (source[np.uint32(at)] != LESS or at + 2 >= size):
@@ -138,8 +159,15 @@ def _prune(source: Bytes, table: NDArray[np.int64], pruned: Bytes) -> int:
         elif A <= first | LOWER_CASE <= Z:
             row = key % len(table)
             role = table[row, 1] * (table[row, 0] == key)
+            is_anchor = role & ANCHOR
             end, role = _attributes_at(source, name_end, role & ~(WHOLE | IF_HINTED) if closes else role)
             is_empty = source[end - 1] == SLASH
+            if is_anchor:
+                opens_link = not closes and _leads_to_page(source, name_end, end)
+                if opens_link or (closes and is_in_link):
+                    for byte in UNLINK_MARK if closes else LINK_MARK:
+                        pruned[length], length = byte, length + 1
+                is_in_link = opens_link
             if role & KEPT and end < size:
                 pruned[length] = FORM_FEED
                 length = _copy(

@@ -1,10 +1,10 @@
 """Reads a page's text and layout, footers and all."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from unicodedata import normalize
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
@@ -13,14 +13,13 @@ from pipelines.errors import PageRefusedError
 from pipelines.pages.dates import byline_moment, parse_moment
 from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
+from pipelines.pages.layout import BREAK, CLOSE, LINK, OPEN, UNLINK, kinds_with, lay_out
 from pipelines.pages.limits import check_body, check_markup
 from pipelines.pages.pruning import prune
 from pipelines.records import Page, RawPage
 
-# Unicode reserves these for a program's own use: a line break, and the edges of marked elements.
-BREAK, OPEN, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
-EDGES = re.compile(f"([{OPEN}{CLOSE}])")
-INVISIBLE = "\x00\u200b\ufeff"
+IN_A_LINE, IN_HTML = kinds_with(line_breaks=""), kinds_with(line_breaks="\f")
+IN_PLAIN_TEXT = kinds_with(line_breaks="\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 FURNITURE = ("footer", "nav", "aside")
@@ -64,7 +63,7 @@ def readable(
 
 def read_source(raw: RawPage, source: str) -> Page:
     if raw.content_type and raw.content_type.lower().startswith("text/plain"):
-        page, head = Page(raw.url, "\n" + _tidy(BREAK.join(source.splitlines()))), _Head()
+        page, head = Page(raw.url, "\n" + lay_out(source, IN_PLAIN_TEXT).text), _Head()
     else:
         page, head = _read_html(raw.url, source)
     page.fields = find_fields(page.text)
@@ -135,12 +134,15 @@ def _read_body(body: LexborNode, page: Page) -> None:
                 preformatted.update(_keep_line_breaks(node))
         elif tag not in ("a", "iframe") or PLACE_LINK.search(link):
             marked.append((tag, link))
-            node.insert_before(OPEN)
+            # A map link leads to no other post, so it ends as a link before its text.
+            node.insert_before(UNLINK + OPEN if tag == "a" else OPEN)
             node.insert_after(CLOSE)
         if tag == "iframe":
             node.remove()
-    page.text, spans = _locate_edges(page.title + "\n", _tidy(body.text().replace("\f", BREAK)))
-    for (tag, link), (start, end) in zip(marked, spans, strict=False):
+    # The last mark ends a link that was left unclosed.
+    text, spans, link_edges = lay_out(body.text() + LINK, IN_HTML, len(page.title) + 1)
+    page.text, page.link_edges = f"{page.title}\n{text}", array("i", link_edges.tobytes())
+    for (tag, link), (start, end) in zip(marked, spans.tolist(), strict=False):
         if tag in FURNITURE:
             page.furniture.append((start, end))
         elif tag not in HEADINGS:
@@ -158,27 +160,5 @@ def _keep_line_breaks(pre: LexborNode) -> list[int]:
     return [node.mem_id for node in inside]
 
 
-def _locate_edges(opening: str, marked_text: str) -> tuple[str, list[list[int]]]:
-    """Drop the edge marks, and say what each pair of them enclosed, in the order they opened."""
-    pieces, length = [opening], len(opening)
-    spans: list[list[int]] = []
-    unclosed: list[list[int]] = []
-    for piece in EDGES.split(marked_text):
-        if piece == OPEN:
-            spans.append([length, length])
-            unclosed.append(spans[-1])
-        elif piece == CLOSE:
-            if unclosed:
-                unclosed.pop()[1] = length - (pieces[-1][-1] in "\n ")
-        elif piece := piece.lstrip("\n ") if pieces[-1][-1] == "\n" else piece:
-            pieces.append(piece)
-            length += len(piece)
-    return "".join(pieces), [[start, max(start, end)] for start, end in spans]
-
-
 def _tidy(text: str) -> str:
-    """One space between words, one line break between blocks."""
-    for character in INVISIBLE:
-        text = text.replace(character, "")
-    # Composing also mends the look-alike ideographs in text that was copied from a PDF.
-    return normalize("NFC", "\n".join(filter(None, map(str.strip, " ".join(text.split()).split(BREAK)))))
+    return lay_out(text, IN_A_LINE).text

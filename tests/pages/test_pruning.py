@@ -6,7 +6,9 @@ from numba import njit
 
 from pipelines.pages.pruning import ROLE_TABLE, _prune, prune
 
-FRAGMENTS = "<|>|</|/|<p|<a |<script|<title>|</title|<style>|<!--|--|<!|=|\"|'| |map|ld+|<meta |麵"
+FRAGMENTS = (
+    "<|>|</|/|<p|<a |<a href=|</a>|<script|<title>|</title|<style>|<!--|--|<!|=|\"|'| |map|ld+|<meta |麵"
+)
 checked = njit(_prune.py_func, boundscheck=True)
 
 
@@ -20,7 +22,7 @@ checked = njit(_prune.py_func, boundscheck=True)
             '<script type="application/ld+json">"<p>"</script>',
             '<script type="application/ld+json">"<p>"</script>',
         ),
-        ("<a href=/about>麵</a><a href='tel:02'>湯</a>", "麵</a><a href='tel:02'>湯</a>"),
+        ("<a href=/about>麵</a><a href='tel:02'>湯</a>", "\ufdd3麵\ufdd4</a><a href='tel:02'>湯</a>"),
         ("<svg width=1 /><svg><style/></svg>麵", "<svg/><svg></svg>麵"),
         ("<title>1<b>2</title>", "<title>1<b>2</title>"),
         ("<shop-textarea>麵</shop-textarea>", "麵"),

@@ -16,7 +16,7 @@ UNSEEN = ["script", "style", "template", "noscript", "textarea", "select", "svg"
 FRAGMENTS = (
     "<h1> </h1> <nav> </nav> <pre> </pre> <table> <td> </table> <svg> <title> </title> <iframe> </iframe> "
     "<frameset> <select> <template> <b> </b> <p> <a/href=tel:1> </a> <!-- --> 店名： 麵 \n \0 \ufdd1 \ufdd2 "
-    "&#xfdd0; <meta/content> <time/datetime> <link/type=xml>"
+    "&#xfdd0; <a\thref=/1> \ufdd4 <meta/content> <time/datetime> <link/type=xml>"
 )
 
 
@@ -148,6 +148,23 @@ def test_map_links_feeds_and_the_sites_name_are_kept():
         ("地圖\n終", "https://maps.app"),
         ("", "https://www.goog"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("html", "links"),
+    [
+        ("上一篇 <a class=a href='/1'> 霧鹿<b>麵舖</b> </a> 與<A HREF=2>湯</A>", ["霧鹿麵舖", "湯"]),
+        ("<a href=/1>麵</a><a href=/hotel>湯</a><a href=/3><img src=a></a>", ["麵", "湯"]),
+        ("<a href=/1><div><h3>霧鹿麵舖</h3><p>新開幕</div></a><p>湯", ["霧鹿麵舖\n新開幕"]),
+        ("<p><a href=/1>麵<p>湯<a name=a>飯</a><p><a href=/2>茶<p>粥", ["麵", "茶"]),
+        ("<a href=#a>麵</a><a href='javascript:a()'>湯</a><a href=''>飯</a><a data-href=/1>茶</a>", []),
+        ("<a href=tel:02>麵</a><a href=mailto:a@a.test>湯</a><a href=//maps.google.com/?q=1>飯</a>", []),
+    ],
+)
+def test_the_text_of_a_link_to_a_page_is_known(html, links):
+    page = read(f"<title>巷口筆記</title>{html}")
+    spans = dict.fromkeys(filter(None, map(page.link_at, range(len(page.text) + 1))))
+    assert [page.text[start:end] for start, end in spans] == links
 
 
 @pytest.mark.parametrize(
