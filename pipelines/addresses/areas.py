@@ -1,6 +1,7 @@
 """County, district, village and postcode, read from right to left."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.addresses.index import AddressIndex, Districts, Form, Level
@@ -27,9 +28,18 @@ class AreaReader:
     def __init__(self, index: AddressIndex) -> None:
         self._index = index
         self._names = index.areas
+        self._read_alone = lru_cache(maxsize=4096)(lambda text: self._read(text, 0))
 
     def read(self, text: str, road_districts: Districts) -> Area:
         """Read the area that ends the squeezed text, before a road that lies in `road_districts` (or 0)."""
+        # The road only settles doubts. Most areas leave none, and are spelled alike on many pages.
+        area = self._read_alone(text)
+        is_settled = area.has_county and area.has_district and area.districts.bit_count() == 1
+        if not road_districts or (is_settled and area.districts & road_districts):
+            return area
+        return self._read(text, road_districts)
+
+    def _read(self, text: str, road_districts: Districts) -> Area:
         start = len(text)
         village = postcode = None
         has_county = has_district = informal = False

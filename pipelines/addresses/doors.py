@@ -40,8 +40,8 @@ _NUMERALS = re.compile(NUMERAL)
 
 
 class Door(NamedTuple):
-    #: Where the numbered parts begin; the names of road and area come before.
-    start: int
+    #: How many characters the numbered parts take; the names of road and area come before.
+    length: int
     section: str | None
     lane: str | None
     alley: str | None
@@ -61,13 +61,18 @@ class Storey(NamedTuple):
 
 def read_door(squeezed: str) -> Door:
     """Read the numbered parts that end the text. Any of them may be missing."""
-    found = _DOOR.search(squeezed, len(squeezed.removesuffix("號").rstrip(_DOOR_CHARACTERS)))
+    return _read_numbered(squeezed[len(squeezed.removesuffix("號").rstrip(_DOOR_CHARACTERS)) :])
+
+
+@lru_cache(maxsize=8192)
+def _read_numbered(text: str) -> Door:
+    found = _DOOR.search(text)
     if not found:
-        return Door(len(squeezed), None, None, None, None, ())
+        return Door(0, None, None, None, None, ())
     section, lane, alley, sub_alley, number, others = found.groups()
     numbers = _read_numbers(number + others) if number else ()
     return Door(
-        found.start(),
+        len(text) - found.start(),
         section and _in_digits(section),
         lane and _in_digits(lane),
         alley and _in_digits(alley),
@@ -92,16 +97,18 @@ def read_storey(folded: str) -> Storey:
     )
 
 
-@lru_cache(maxsize=8192)
 def _read_numbers(text: str) -> tuple[str, ...]:
     return tuple(map(_in_digits, _NUMBERS.findall(text)))
 
 
 @lru_cache(maxsize=4096)
 def _in_digits(number: str) -> str:
+    if number.isdecimal():
+        return str(int(number))
     return _NUMERALS.sub(lambda numeral: str(read_numeral(numeral[0])), _DASHES.sub("-", number))
 
 
+@lru_cache(maxsize=256)
 def _spell_floor(floor: str) -> str:
     floor = re.sub("地下[室樓]", "B1", floor.upper()).replace("地下", "B")
     floor = re.sub("[樓層F ]", "", floor)

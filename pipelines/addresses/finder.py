@@ -1,6 +1,7 @@
 """Finds Taiwanese addresses in text, and parses address fields."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from pipelines.addresses.doors import Storey, read_storey
@@ -26,6 +27,8 @@ _UNSIGNED_NUMBER = re.compile(
     r"址 ?[:：][^\n號:：]{2,30}?[路街段巷弄] ?(?:No\. ?)?\d{1,4}(?:[-之]\d{1,3})?"
     r"(?= ?(?:[(（電營]|$|\n(?![\d號巷弄段之-])))"
 )
+#: Up to the last character that no address holds. What follows is short, and recurs from page to page.
+_UP_TO_BREAK = re.compile(r"(?s).*[:：\t。!！【】「」『』《》\[\]←-⇿☀-➿\U0001f300-\U0001faff][ \n]*")
 _NUMBER_FIRST = re.compile(r"(?:[0-9]{1,2}, ?)?(?:[Nn][Oo]\. ?)?([0-9]{1,4}(?:[-之][0-9]{1,3})?) ?號$")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _PART_ENDING = re.compile("[縣市區鄉鎮村里路街道段巷弄]")
@@ -36,6 +39,8 @@ class AddressFinder:
     def __init__(self, models: Path | None = None) -> None:
         self.index = AddressIndex(models)
         self._parser = AddressParser(self.index)
+        # A page tends to state its address more than once.
+        self._read_up_to_number = lru_cache(maxsize=256)(self._reading_of)
 
     def find(self, text: str) -> list[AddressMatch]:
         """Each statement of an address with a house number, in order and never overlapping."""
@@ -79,25 +84,31 @@ class AddressFinder:
 
     def _match_at(self, text: str, opening: int, end: int) -> AddressMatch | None:
         """The address whose house number ends at `end`, read no further left than `opening`."""
-        after = fold(text[end : end + AFTER])
-        if numbers_something_else(after):
+        after = fold(text[end : end + AFTER].partition("\n")[0])
+        if after and numbers_something_else(after):
             return None
-        before = fold(text[opening:end])
-        squeezed = squeeze(before).removesuffix("號") + "號"
-        reading = self._parser.read(squeezed)
-        if reading and reading.door.numbers and is_address(reading, squeezed, after):
+        lead = found[0] if (found := _UP_TO_BREAK.match(text, opening, end)) else ""
+        opening += len(lead)
+        reading, squeezed, start = self._read_up_to_number(text[opening:end])
+        if reading and is_address(reading, lead, squeezed, after):
             storey = read_storey(after)
-            start, length = (
-                offset_before_squeezing(before, squeezed, reading.street.area.start),
-                storey.length,
-            )
-        elif found := self._read_number_first(before, after):
-            reading, storey, start, length = found
+            length = storey.length
+        elif reordered := self._read_number_first(fold(text[opening:end]), after):
+            reading, storey, start, length = reordered
         else:
             return None
         address = self._parser.assemble(reading, storey)
         start, end = opening + start, end + length
-        return AddressMatch(start, end, text[start:end], address, bare=not reading.street.area.is_named)
+        return AddressMatch(start, end, text[start:end], address, not reading.street.area.is_named)
+
+    def _reading_of(self, text: str) -> tuple[Reading | None, str, int]:
+        """The numbered address that ends the text, the text as it was read, and where the address starts."""
+        folded = fold(text)
+        squeezed = squeeze(folded).removesuffix("號") + "號"
+        reading = self._parser.read(squeezed)
+        if not reading or not reading.door.numbers:
+            return None, squeezed, 0
+        return reading, squeezed, offset_before_squeezing(folded, squeezed, reading.street.area.start)
 
     def _read_number_first(self, before: str, after: str) -> tuple[Reading, Storey, int, int] | None:
         """The reading, its floor, where it starts in `before` and how much of `after` it takes."""

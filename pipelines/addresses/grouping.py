@@ -51,13 +51,13 @@ def _fits(match: AddressMatch, fullest: AddressMatch) -> bool:
     address, other = match.address, fullest.address
     if address.floor and other.floor and (address.floor, address.unit) != (other.floor, other.unit):
         return False
-    return match.bare or address.may_be_same_door(other)
+    return match.bare or address.may_be_same_area(other)
 
 
 def _merged(statements: list[AddressMatch]) -> Address:
     address = statements[0].address
     for statement in statements[1:]:
-        if statement.address != address and statement.address.may_be_same_door(address):
+        if statement.address != address and statement.address.may_be_same_area(address):
             address = Address._make(
                 mine or theirs for mine, theirs in zip(address, statement.address, strict=True)
             )

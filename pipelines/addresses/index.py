@@ -10,9 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from ahocorasick_rs import AhoCorasick, MatchKind
-from numpy.typing import NDArray
 
 from pipelines.addresses.records import Address
 from pipelines.addresses.spelling import fold
@@ -92,6 +90,7 @@ class AddressIndex:
         self.roads = dict(zip(header["roads"], range(len(header["roads"])), strict=True))
         self._first_stretch = model.arrays["first_stretch"].tolist()
         self._stretches = model.arrays["stretches"]
+        self._stretch_districts = self._stretches[:, 0].tolist()
         self.stretches = lru_cache(maxsize=len(self.roads))(self._read_stretches)
         self.road_districts = lru_cache(maxsize=len(self.roads))(self._read_road_districts)
         self.name = lru_cache(maxsize=4096)(self._name)
@@ -139,15 +138,14 @@ class AddressIndex:
         return _as_set(self._villages.get(village, []))
 
     def _read_stretches(self, road: str) -> list[Stretch]:
-        return list(map(Stretch._make, self._rows_of(road).tolist()))
+        return list(map(Stretch._make, self._stretches[self._rows_of(road)].tolist()))
 
     def _read_road_districts(self, road: str) -> Districts:
-        return _as_set(self._rows_of(road)[:, 0].tolist())
+        return _as_set(self._stretch_districts[self._rows_of(road)])
 
-    def _rows_of(self, road: str) -> NDArray[np.uint16]:
+    def _rows_of(self, road: str) -> slice:
         row = self.roads.get(road)
-        first, last = (0, 0) if row is None else self._first_stretch[row : row + 2]
-        return self._stretches[first:last]
+        return slice(0) if row is None else slice(self._first_stretch[row], self._first_stretch[row + 1])
 
 
 def _as_set(districts: list[int]) -> Districts:

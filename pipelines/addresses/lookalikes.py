@@ -3,11 +3,12 @@
 import re
 
 from pipelines.addresses.parser import Reading
-from pipelines.addresses.spelling import HAN, ROAD_ENDINGS
+from pipelines.addresses.spelling import HAN, ROAD_ENDINGS, fold, squeeze
 from pipelines.taiwan.addresses import ABROAD, ADDRESS_LABELS, NEVER_A_DOOR, SELDOM_A_DOOR
 
 #: How far to the left of an address a label or a foreign city counts.
 _REACH = 16
+_WAY_ENDINGS = (*ROAD_ENDINGS, "巷")
 _NEVER_A_DOOR = re.compile(f" ?(?:{NEVER_A_DOOR})")
 _SELDOM_A_DOOR = re.compile(f" ?(?:{SELDOM_A_DOOR})")
 _LABEL = re.compile(rf"(?:{ADDRESS_LABELS})\W{{0,3}}(?:臺灣)?[0-9]{{0,6}}$")
@@ -28,16 +29,19 @@ def is_abroad(reading: Reading, before: str) -> bool:
     return _ABROAD.search(before, max(area.start - _REACH, 0), area.start) is not None
 
 
-def is_address(reading: Reading, before: str, after: str) -> bool:
-    """The less of it the index confirms, the more its surroundings must. `before` ends with the 號."""
+def is_address(reading: Reading, lead: str, before: str, after: str) -> bool:
+    """The less of it the index confirms, the more its surroundings must.
+
+    `before` is the squeezed text that was read, up to the 號, and `lead` is the page's text ahead of that.
+    """
     street, door = reading
     area, road = street.area, street.road or ""
-    on_road = road.endswith((*ROAD_ENDINGS, "巷"))
+    on_road = road.endswith(_WAY_ENDINGS)
     if on_road and area.has_county and area.has_district:
         return True
     if is_abroad(reading, before):
         return False
-    if _LABEL.search(before, max(area.start - _REACH, 0), area.start):
+    if _LABEL.search((squeeze(fold(lead)) + before[: area.start])[-_REACH:]):
         return bool(road or area.has_district or area.village)
     if not door.lane and _SELDOM_A_DOOR.match(after):
         return False

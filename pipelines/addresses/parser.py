@@ -31,7 +31,7 @@ class AddressParser:
     def read(self, squeezed: str) -> Reading | None:
         """Read the address that ends the squeezed text, up to its 號 if it has a number."""
         door = read_door(squeezed)
-        names = squeezed[: door.start]
+        names = squeezed[: len(squeezed) - door.length]
         if (door.section or door.lane) and not names.endswith(ROAD_ENDINGS):
             return self._read_numbered_name(names, door)
         street = self._read_street(names)

@@ -79,10 +79,11 @@ class Address(NamedTuple):
 
     def may_be_same_door(self, other: "Address") -> bool:
         """Whether the two agree on the door, and on county and district wherever both have them."""
-        return (
-            self.street_door == other.street_door
-            and (self.county == other.county or not (self.county and other.county))
-            and (self.district == other.district or not (self.district and other.district))
+        return self.street_door == other.street_door and self.may_be_same_area(other)
+
+    def may_be_same_area(self, other: "Address") -> bool:
+        return (self.county == other.county or not (self.county and other.county)) and (
+            self.district == other.district or not (self.district and other.district)
         )
 
 

@@ -21,7 +21,7 @@ SEPARATORS = ",、/-.·|"
 HAN = "\u3400-\u9fff〇\ue000-\uf8ff\U00020000-\U0003ffff"
 
 # A space between digits parts two numbers, whereas a line may wrap anywhere.
-_SPACE = re.compile(r"\n|(?<![0-9 ]) +| +(?![0-9 ])")
+_SPACE = re.compile(r"\n| (?:(?<![0-9 ] ) *| *(?![0-9 ]))")
 _ORDINAL = re.compile(r"[0-9]{1,3}(?=[路街段巷弄村])")
 # Government files print ? or a box for a character that their encoding lacks.
 _NAME = re.compile(f"(?:[{HAN}?■□]|(?<=.)[0-9]{{1,3}}(?=[路街巷弄村])){{2,12}}")
