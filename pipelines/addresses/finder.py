@@ -89,11 +89,11 @@ class AddressFinder:
             return None
         lead = found[0] if (found := _UP_TO_BREAK.match(text, opening, end)) else ""
         opening += len(lead)
-        reading, squeezed, start = self._read_up_to_number(text[opening:end])
+        reading, start, folded, squeezed = self._read_up_to_number(text[opening:end])
         if reading and is_address(reading, lead, squeezed, after):
             storey = read_storey(after)
             length = storey.length
-        elif reordered := self._read_number_first(fold(text[opening:end]), after):
+        elif reordered := self._read_number_first(folded, after):
             reading, storey, start, length = reordered
         else:
             return None
@@ -101,14 +101,14 @@ class AddressFinder:
         start, end = opening + start, end + length
         return AddressMatch(start, end, text[start:end], address, not reading.street.area.is_named)
 
-    def _reading_of(self, text: str) -> tuple[Reading | None, str, int]:
-        """The numbered address that ends the text, the text as it was read, and where the address starts."""
+    def _reading_of(self, text: str) -> tuple[Reading | None, int, str, str]:
+        """The numbered address that ends the text and where it starts; then the text folded, and squeezed."""
         folded = fold(text)
         squeezed = squeeze(folded).removesuffix("號") + "號"
         reading = self._parser.read(squeezed)
         if not reading or not reading.door.numbers:
-            return None, squeezed, 0
-        return reading, squeezed, offset_before_squeezing(folded, squeezed, reading.street.area.start)
+            return None, 0, folded, squeezed
+        return reading, offset_before_squeezing(folded, squeezed, reading.street.area.start), folded, squeezed
 
     def _read_number_first(self, before: str, after: str) -> tuple[Reading, Storey, int, int] | None:
         """The reading, its floor, where it starts in `before` and how much of `after` it takes."""

@@ -33,6 +33,9 @@ class BrandAndBranch(NamedTuple):
     category: str | None = None
 
 
+NO_BRAND = BrandAndBranch()
+
+
 class Brands:
     def __init__(self, chains: Mapping[str, Sequence[str | None]]) -> None:
         """`chains` leads from each folded name of a chain to its usual name and its category."""
@@ -54,7 +57,7 @@ class Brands:
                     return BrandAndBranch(
                         chain.name, branch or (glued and name[-len(glued) :]), chain.category
                     )
-        return BrandAndBranch(business, branch) if branch else BrandAndBranch()
+        return BrandAndBranch(business, branch) if branch else NO_BRAND
 
 
 def _is_branch(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -33,10 +33,9 @@ def name_grams(name: str) -> set[str]:
         if piece[0] < "\u3040":
             grams.add(piece)
             continue
-        grams.update(piece, map("".join, pairwise(piece)))
-        grams.update(
-            map("".join, zip(piece, piece[1:], piece[2:], strict=False)), (f"{piece[-1]}$", f"{piece[-2:]}$")
-        )
+        marked = f"{piece}$"
+        pairs = list(map(add, piece, marked[1:]))
+        grams.update(piece, pairs, map(add, pairs, marked[2:]))
     return grams
 
 
@@ -62,14 +61,23 @@ class Categoriser:
         self._categories = categories
         self._rows = {gram: row for row, gram in enumerate(grams, 1)}
         self._weights = weights
-        is_restaurant = [CATEGORIES[name].basic == "restaurant" for name in categories]
-        self._families = np.array([[True] * len(categories), is_restaurant], np.float64)
+        self._is_restaurant = np.array([CATEGORIES[name].basic == "restaurant" for name in categories])
 
-    def classify(self, name: str) -> Guess:
-        rows = [*filter(None, map(self._rows.get, name_grams(name))), 0]
-        odds = np.exp(np.add.reduce(self._weights.take(rows, axis=0), dtype=np.float64) * WEIGHT_STEP)
-        best = int(odds.argmax())
-        total, as_restaurant = (self._families @ odds).tolist()
-        if odds[best] >= LIKELY * total:
-            return Guess(self._categories[best], certain=odds[best] >= CERTAIN * total)
-        return Guess("restaurant" if as_restaurant >= CERTAIN * total else None)
+    def classify(self, names: Sequence[str]) -> list[Guess]:
+        if not names:
+            return []
+        rows: list[int] = []
+        firsts = []
+        for name in names:
+            firsts.append(len(rows))
+            rows += 0, *filter(None, map(self._rows.get, name_grams(name)))
+        scores = np.add.reduceat(self._weights.take(rows, axis=0), firsts, dtype=np.int16)
+        odds = np.exp(scores * WEIGHT_STEP)
+        chances = odds / odds.sum(axis=1, keepdims=True)
+        columns = chances.argmax(axis=1), chances.max(axis=1), chances.sum(axis=1, where=self._is_restaurant)
+        return list(map(self._guess, *(column.tolist() for column in columns)))
+
+    def _guess(self, best: int, chance: float, as_restaurant: float) -> Guess:
+        if chance >= LIKELY:
+            return Guess(self._categories[best], chance >= CERTAIN)
+        return Guess("restaurant" if as_restaurant >= CERTAIN else None)

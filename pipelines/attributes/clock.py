@@ -87,6 +87,7 @@ def _is_after_noon(end: int, part_of_day: str | None, start: int, twelve_hour: b
     return twelve_hour and end <= start < end + NOON
 
 
+@lru_cache(maxsize=1024)
 def _read_clock(text: str) -> _Clock:
     hour, minute = [*_NUMBERS.findall(text), "0"][:2]
     minutes = read_numeral(hour) * 60 + (30 if minute == "半" else read_numeral(minute))

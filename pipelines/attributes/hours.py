@@ -1,12 +1,12 @@
 """Reads opening hours as people write them. What cannot be read in full gives nothing."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from pipelines.addresses.spelling import fold
 from pipelines.attributes.clock import CLOCK, DAY, TIME_SPAN, Span, read_closing, read_span
-from pipelines.attributes.week import Week, to_osm
+from pipelines.attributes.week import Spans, Week, to_osm
 from pipelines.attributes.weekdays import DAYS, HOLIDAY, read_days
 from pipelines.taiwan.hours_words import ALL_DAY, CLOSED, FILLER, LAST_ORDERS, OPEN_UNTIL, WEEK
 
@@ -18,7 +18,7 @@ _LOOKAHEAD = 14
 #: A line that says nothing of days or times.
 _OTHER_LINE = re.compile(r"\n(?![^\n]{0,12}[\d休點日週周期拜天]|\W{0,3}(?i:mo|tu|we|th|fr|sa|su|closed))")
 _TOKEN = re.compile(
-    rf"[ ,、/:]+|(?P<span>{TIME_SPAN})|(?P<all_day>{ALL_DAY})"
+    rf"[ ,、/:]+|\n|(?P<span>{TIME_SPAN})|(?P<all_day>{ALL_DAY})"
     rf"|(?P<aside>(?:{LAST_ORDERS})[ :為是]{{0,3}}(?:{CLOCK})?|(?:{CLOCK}) ?(?:{LAST_ORDERS})|(?:\[url\]))"
     rf"|(?P<until>(?:{OPEN_UNTIL}|[-~]) ?(?P<closing>{CLOCK}))|(?:{FILLER})(?<!每)"
     rf"|(?P<days>{DAYS})|(?P<closed>{CLOSED})"
@@ -38,7 +38,7 @@ _NOTE_END = re.compile(r"[^)\]】]{0,60}[)\]】]?")
 @dataclass(slots=True)
 class _Rule:
     days: frozenset[int] = frozenset()
-    spans: list[Span] = field(default_factory=list)
+    spans: Spans = ()
     closed: bool = False
     #: A later closing time for these days, as in 週五至23:00.
     closing: str | None = None
@@ -72,10 +72,10 @@ class _RuleReader:
         text, position, understood = self._text, 0, 0
         while position < len(text):
             if token := _TOKEN.match(text, position):
-                if not self._take(token):
+                kind, position = token.lastgroup, token.end()
+                if kind and not self._take(kind, token):
                     return None
-                position = token.end()
-                if token.lastgroup in ("span", "all_day", "closed", "days"):
+                if kind in ("span", "all_day", "closed", "days"):
                     understood = position
             elif self._in_brackets and (note := _NOTE_END.match(text, position)):
                 if _ABOUT_HOURS.search(note[0]):
@@ -91,15 +91,15 @@ class _RuleReader:
             return None
         return self._rules
 
-    def _take(self, token: re.Match[str]) -> bool:
-        rule, kind = self._rules[-1], token.lastgroup
+    def _take(self, kind: str, token: re.Match[str]) -> bool:
+        rule = self._rules[-1]
         if kind == "span" or kind == "all_day":
             rule = self._begin() if rule.closed else rule
             earlier = rule.spans[-1] if rule.spans else None
             span = (0, DAY) if kind == "all_day" else read_span(token["opens"], token["closes"], earlier)
             if not span:
                 return False
-            rule.spans.append(span)
+            rule.spans += (span,)
         elif kind == "days":
             self._take_days(token)
         elif kind == "closed":
@@ -131,7 +131,7 @@ class _RuleReader:
         earlier_spans = [span for other in self._rules for span in other.spans if span is not last]
         if any(start < last[0] and last[1] < end for start, end in earlier_spans):
             # 15:00-17:00休息 is a break.
-            pause.days, pause.spans = rule.days or _EVERY_DAY, [rule.spans.pop()]
+            pause.days, pause.spans, rule.spans = rule.days or _EVERY_DAY, (last,), rule.spans[:-1]
             rule.days = rule.days if rule.spans else frozenset()
             self._begin()
 
@@ -148,27 +148,29 @@ class _RuleReader:
 
 def _as_week(rules: list[_Rule]) -> Week | None:
     """Rules for fewer days override those for more; closures override both."""
-    week: Week = {}
+    week: list[Spans | None] = [None] * (HOLIDAY + 1)
     stated: dict[int, frozenset[int]] = {}
     opening = [rule for rule in rules if rule.spans and not rule.closed]
     for rule in sorted(opening, key=lambda rule: -len(rule.days or _EVERY_DAY)):
         for day in rule.days or _EVERY_DAY:
-            week[day] = week[day] + rule.spans if stated.get(day) == rule.days else rule.spans
+            week[day] = (week[day] or ()) + rule.spans if stated.get(day) == rule.days else rule.spans
             stated[day] = rule.days
     for rule in rules:
-        if rule.days and not (rule.spans or rule.closed or rule.closing) and rule.days != _EVERY_DAY:
+        if rule.closed:
+            for day in rule.days:
+                week[day] = _without(week[day] or (), rule.spans[0]) if rule.spans else ()
+        elif rule.closing and not rule.spans:
+            for day in rule.days:
+                if spans := week[day]:
+                    start = spans[-1][0]
+                    week[day] = (*spans[:-1], (start, read_closing(rule.closing, start) or start + DAY))
+        elif rule.days and not rule.spans and rule.days != _EVERY_DAY:
             return None
-        for day in rule.days:
-            if rule.closed:
-                week[day] = _without(week.get(day, []), rule.spans[0]) if rule.spans else []
-            elif rule.closing and not rule.spans and week.get(day):
-                *before, (start, _) = week[day]
-                week[day] = [*before, (start, read_closing(rule.closing, start) or start + DAY)]
-    return {day: spans for day, spans in week.items() if spans or day == HOLIDAY}
+    return tuple(week)
 
 
-def _without(spans: list[Span], pause: Span) -> list[Span]:
+def _without(spans: Spans, pause: Span) -> Spans:
     pieces = [
         piece for start, end in spans for piece in ((start, min(end, pause[0])), (max(start, pause[1]), end))
     ]
-    return [(start, end) for start, end in pieces if start < end]
+    return tuple((start, end) for start, end in pieces if start < end)

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from pipelines.records import Pair, PairedPage, Span
@@ -22,66 +22,70 @@ class _Statement(NamedTuple):
     pair: int
 
 
-class _Detail(NamedTuple):
-    offset: int
-    before: _Statement | None
-    after: _Statement | None
+#: A detail's offset, and the addresses on either side that it may belong to.
+_Detail = tuple[int, _Statement | None, _Statement | None]
 
 
 class Ownership:
     def __init__(self, paired: PairedPage) -> None:
-        self._page, self._pairs = paired.page, paired.pairs
-        json_ld = self._page.json_ld[0][0][0] if self._page.json_ld else len(self._page.text)
-        stated: dict[Span, list[int]] = defaultdict(list)
+        page = self._page = paired.page
+        self._pairs = paired.pairs
+        json_ld = page.json_ld[0][0][0] if page.json_ld else len(page.text)
+        claimants: dict[Span, list[int]] = {}
         for index, pair in enumerate(self._pairs):
             for statement in pair.statements:
                 if statement.start < json_ld:
-                    stated[statement.start, statement.end].append(index)
-        doors = sorted(_Statement(*span, self._stated_for(span, pairs)) for span, pairs in stated.items())
+                    # Shops share addresses, so a statement is for the one whose section or name leads to it.
+                    claiming = claimants.setdefault((statement.start, statement.end), [])
+                    if _claims(pair, statement.start):
+                        claiming.append(index)
         #: Every address in the visible text.
-        self.statements = sorted([*doors, *self._doorless_addresses(doors)])
-        self._furniture_edges = sorted(edge for span in self._page.furniture for edge in span)
+        self.statements = [
+            _Statement(start, end, claiming[0] if len(claiming) == 1 else _NOBODY)
+            for (start, end), claiming in sorted(claimants.items())
+        ]
+        if doorless := self._doorless_addresses():
+            self.statements = sorted(self.statements + doorless)
+        self._furniture_edges = sorted(chain.from_iterable(page.furniture))
 
-    def share_out(self, offsets: Sequence[int]) -> dict[int, list[int]]:
-        """For each pair, those of these details of one kind that are its own, the nearest first."""
-        owned: dict[int, list[tuple[int, int]]] = {}
+    def nearest(self, offsets: Iterable[int]) -> dict[int, int]:
+        """For each pair, the nearest of these details of one kind that is its own."""
+        owned = []
         for run in self._runs(offsets):
             # Entries that open with no name are laid out alike: if the first has its detail above, all have.
-            leads, trails = any(not detail.before for detail in run), any(not detail.after for detail in run)
+            _, befores, afters = zip(*run, strict=True)
+            leads, trails = None in befores, None in afters
             for offset, before, after in run:
                 if before and after and before.pair != after.pair:
                     owner = None if leads and trails else after if leads else before
                 else:
                     owner = before or after
                 if owner and owner.pair != _NOBODY:
-                    distance = max(owner.start - offset, offset - owner.end)
-                    owned.setdefault(owner.pair, []).append((distance, offset))
-        return {pair: [offset for _, offset in sorted(found)] for pair, found in owned.items()}
+                    owned.append((max(owner.start - offset, offset - owner.end), offset, owner.pair))
+        owned.sort(reverse=True)
+        return {pair: offset for _, offset, pair in owned}
 
-    def _runs(self, offsets: Sequence[int]) -> list[list[_Detail]]:
+    def _runs(self, offsets: Iterable[int]) -> list[list[_Detail]]:
         """The details that are near an address, in runs that follow one another down a list."""
         runs: list[list[_Detail]] = []
-        for detail in (_Detail(offset, *self._neighbours(offset)) for offset in sorted(offsets)):
-            if not (detail.before or detail.after):
-                continue
-            if runs and detail.offset - runs[-1][-1].offset <= REACH:
-                runs[-1].append(detail)
-            else:
-                runs.append([detail])
+        for offset in sorted(offsets):
+            before, after = self._neighbours(offset)
+            if before or after:
+                if not runs or offset - runs[-1][-1][0] > REACH:
+                    runs.append([])
+                runs[-1].append((offset, before, after))
         return runs
 
-    def _doorless_addresses(self, doors: list[_Statement]) -> Iterator[_Statement]:
+    def _doorless_addresses(self) -> list[_Statement]:
         """A stall at a junction is no pair, yet the details beside its address are its own."""
-        for field in self._page.fields:
-            if field.kind == "address" and _ON_A_ROAD.match(self._page.text, *field.value):
-                following = bisect_left(doors, (field.start,))
-                if following == len(doors) or doors[following].start >= field.value[1]:
-                    yield _Statement(field.value[0], field.value[0], _NOBODY)
-
-    def _stated_for(self, span: Span, pairs: list[int]) -> int:
-        """Shops share addresses, so a statement is for the one whose section or name leads up to it."""
-        claiming = [index for index in pairs if _claims(self._pairs[index], span[0])]
-        return claiming[0] if len(claiming) == 1 else _NOBODY
+        doors, doorless = self.statements, []
+        for kind, label, (start, end) in self._page.fields:
+            if kind == "address":
+                following = bisect_left(doors, (label,))
+                has_door = following < len(doors) and doors[following].start < end
+                if not has_door and _ON_A_ROAD.match(self._page.text, start, end):
+                    doorless.append(_Statement(start, start, _NOBODY))
+        return doorless
 
     def _neighbours(self, offset: int) -> tuple[_Statement | None, _Statement | None]:
         """The address on each side, unless it is too far or the detail is plainly in another entry."""
@@ -115,7 +119,7 @@ class Ownership:
 
 def _claims(pair: Pair, offset: int) -> bool:
     start, end = pair.section
+    if start <= offset < end:
+        return True
     earlier_names = bisect_left(pair.name_spans, (offset,))
-    return start <= offset < end or bool(
-        earlier_names and offset - pair.name_spans[earlier_names - 1][1] < _NAME_REACH
-    )
+    return earlier_names > 0 and offset - pair.name_spans[earlier_names - 1][1] < _NAME_REACH

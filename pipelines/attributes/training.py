@@ -47,8 +47,8 @@ def train(data: Path, out: Path) -> dict[str, float]:
     save_model(
         out, MODEL, {"categories": categories, "grams": grams, "chains": _chains(data)}, weights=rounded
     )
-    categoriser = Categoriser(categories, grams, rounded)
-    answers = [(answer, label) for name, label in held_out if (answer := categoriser.classify(name).category)]
+    guesses = Categoriser(categories, grams, rounded).classify([name for name, _ in held_out])
+    answers = [(answer, label) for (answer, _), (_, label) in zip(guesses, held_out, strict=True) if answer]
     right = sum(answer in (label, CATEGORIES[label].basic) for answer, label in answers)
     return {
         "names": len(training),

@@ -20,9 +20,11 @@ def _any_of(words: Iterable[str]) -> str:
 
 _TRADE_OF = {word: trade for trade, words in trade_words.TRADES.items() for word in words.split()}
 _TRADE_LENGTHS = sorted({len(word) for word in _TRADE_OF}, reverse=True)
-_VARIANTS = str.maketrans(*trade_words.VARIANT_CHARACTERS)
+_USUAL = dict(zip(*trade_words.VARIANT_CHARACTERS, strict=True)) | trade_words.VARIANT_WORDS
+_VARIANT = re.compile(_any_of(_USUAL))
 _MARKS = re.compile("[\u0300-\u036f'’`]")
-_NOT_WORD = re.compile(r"[\W_]+")
+_ONLY_IDEOGRAPHS = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]+")
+_WORD = re.compile(r"[^\W_]+")
 _NOT_HAN, _NOT_LATIN = re.compile(f"[^{_HAN}]+"), re.compile("[^a-z0-9]+")
 _OWNER = re.compile(trade_words.OWNER_PREFIX)
 _COMPANY = re.compile(_any_of(trade_words.COMPANY_FORMS.split()))
@@ -55,11 +57,9 @@ class Name(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """Split at punctuation, with case, width, accents and variant characters folded away."""
-    if not text.isalpha() or min(text) < "\u3400" or max(text) > "\u9fff":
+    if not _ONLY_IDEOGRAPHS.fullmatch(text):
         text = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text))).casefold()
-    for variant, standard in trade_words.VARIANT_WORDS.items():
-        text = text.replace(variant, standard)
-    return _NOT_WORD.sub(" ", text.translate(_VARIANTS)).split()
+    return _WORD.findall(_VARIANT.sub(lambda variant: _USUAL[variant[0]], text))
 
 
 def fold(text: str) -> str:

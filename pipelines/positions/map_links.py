@@ -1,8 +1,8 @@
 """Reads the coordinates that a page gives in JSON-LD, map links and embedded maps."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from pipelines.pages.json_ld_values import strings_in
@@ -10,6 +10,7 @@ from pipelines.positions.geometry import to_point
 from pipelines.records import Page
 
 _LAT, _LON = r"(?P<lat>2[1-6]\.\d{4,20})", r"(?P<lon>1(?:1[89]|2[0-2])\.\d{4,20})"
+_LATITUDE = re.compile(_LAT)
 # `@lat,lon` is left out: it is where the writer's window was centred, some 250 m from the pin at best.
 _PINS = [
     re.compile(f"!3d{_LAT}!4d{_LON}"),
@@ -32,29 +33,27 @@ class PagePoint(NamedTuple):
     exact: bool
 
 
-def page_points(page: Page) -> Iterator[PagePoint]:
+OFFSET = attrgetter("offset")
+
+
+def page_points(page: Page) -> list[PagePoint]:
+    """In page order."""
+    links: list[tuple[int, str]] = []
     for (_, end), thing in page.json_ld:
-        for url in (
-            _as_link(thing.get("geo")),
-            *strings_in(thing.get("hasMap")),
-            *strings_in(thing.get("sameAs")),
-        ):
-            yield from _in_link(end, url)
-    for offset, url in page.links:
-        yield from _in_link(offset, url)
+        if isinstance(geo := thing.get("geo"), dict):
+            links.append((end, f"geo:{geo.get('latitude')},{geo.get('longitude')}"))
+        for name in ("hasMap", "sameAs"):
+            if name in thing:
+                links += [(end, url) for url in strings_in(thing[name])]
+    points = [_in_link(offset, url) for offset, url in links + page.links if _LATITUDE.search(url)]
+    return sorted(filter(None, points), key=OFFSET)
 
 
-def _as_link(geo: Any) -> str:
-    return f"geo:{geo.get('latitude')},{geo.get('longitude')}" if isinstance(geo, dict) else ""
-
-
-def _in_link(offset: int, url: str) -> Iterator[PagePoint]:
-    if "." not in url:
-        return
+def _in_link(offset: int, url: str) -> PagePoint | None:
     if "%2C" in url or "%2c" in url or "%21" in url:
         url = unquote(url)
     for pattern in (*_PINS, _EMBED):
         if found := pattern.search(url):
             point, exact = to_point(float(found["lat"]), float(found["lon"])), pattern is not _EMBED
-            yield PagePoint(offset, point if exact else point + _EMBED_SHIFT, exact)
-            return
+            return PagePoint(offset, point if exact else point + _EMBED_SHIFT, exact)
+    return None

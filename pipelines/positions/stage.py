@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipelines.positions.geometry import to_degrees
 from pipelines.positions.locator import Estimate, Locator
-from pipelines.positions.map_links import PagePoint, page_points
+from pipelines.positions.map_links import OFFSET, PagePoint, page_points
 from pipelines.records import Pair, PairedPage, Position
 
 #: How near, in metres, a page's coordinates must be to the model's estimate to agree with the address.
@@ -23,9 +23,8 @@ class PositionReader:
         return [self._read(page) for page in pages]
 
     def _read(self, paired: PairedPage) -> list[Position | None]:
-        if not paired.pairs:
-            return []
-        points = sorted(page_points(paired.page), key=lambda point: point.offset)
+        page = paired.page
+        points = page_points(page) if page.links or page.json_ld else []
         return [self._position(pair, points) for pair in paired.pairs]
 
     def _position(self, pair: Pair, points: list[PagePoint]) -> Position | None:
@@ -46,7 +45,7 @@ def _points_of(pair: Pair, points: list[PagePoint]) -> list[PagePoint]:
         pair.section,
         *((statement.start, statement.end) for statement in pair.statements[:4]),
     ):
-        first = bisect_left(points, start, key=lambda point: point.offset)
+        first = bisect_left(points, start, key=OFFSET)
         found += [point for point in points[first : first + _MOST_POINTS] if point.offset <= end]
     return found
 

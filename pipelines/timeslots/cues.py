@@ -76,15 +76,19 @@ class CueFinder:
             meanings |= dict.fromkeys(words.parts[slot].split(), ("part", index))
             meanings |= dict.fromkeys(words.meals[slot].split(), ("meal", index))
         meanings |= dict.fromkeys(words.not_times.split())
-        self._meanings = list(meanings.values())
+        self._meanings = meanings
         self._words = AhoCorasick(
-            list(meanings), MatchKind.LeftmostLongest, implementation=Implementation.DFA
+            list(meanings), MatchKind.LeftmostLongest, store_patterns=True, implementation=Implementation.DFA
         )
 
     def find(self, text: str) -> list[Cue]:
         """In order. The ends of a range, as in opening hours, are left out."""
         cues: list[Cue] = []
-        for word, start, end in self._words.find_matches_as_indexes(text):
+        end = 0
+        # Asked for offsets, the matcher would first work out that of every byte in the text.
+        for word in self._words.find_matches_as_strings(text):
+            start = text.index(word, end)
+            end = start + len(word)
             match self._meanings[word]:
                 case "hour", hour if _follows_part(text, cues, start) or _is_an_hour(text, start, end):
                     _add_hour(text, cues, start, end, hour)
@@ -94,7 +98,7 @@ class CueFinder:
                 case (("part" | "meal") as kind, slot):
                     cue, clock = Cue(start, end, kind, slot, slot), DIGITAL_HOUR.match(text, end)
                     cues.append(_with_hour(text, cue, int(clock[1]), clock.end()) if clock else cue)
-        return [cue for cue in _settle_hours(cues) if not _in_range(text, cue)]
+        return [cue for cue in _settle_hours(cues) if not _in_range(text, cue)] if cues else []
 
 
 def _follows_part(text: str, cues: list[Cue], start: int) -> bool:

@@ -36,10 +36,10 @@ def chinese() -> Language:
         for index, words in enumerate(WORD_CLASSES.values())
         for word in words.split()
     }
-    finder, classes = AhoCorasick(list(class_of), MatchKind.LeftmostLongest), list(class_of.values())
+    finder = AhoCorasick(list(class_of), MatchKind.LeftmostLongest)
 
     def grammar(text: str) -> str:
-        return "".join([classes[word] for word, _, _ in finder.find_matches_as_indexes(text)])
+        return "".join(map(class_of.__getitem__, finder.find_matches_as_strings(text)))
 
     cues = CueFinder(TimeWords(DAY_PARTS, MEALS, NOT_TIMES, "點時", AFTER_MINUTES))
     return Language(cues, str, grammar, HAN_PAIR.findall)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from math import log
 from pathlib import Path
 
@@ -51,13 +50,14 @@ class VisitReader:
 
     def _owned(self, paired: PairedPage) -> Iterator[tuple[int, Cue]]:
         """Each cue goes to one place: the likeliest whose section holds it."""
+        page = paired.page
+        cues = self._language.cues.find(page.text) if any(pair.name for pair in paired.pairs) else None
+        if not cues:
+            return
         named = sorted(
             (-pair.confidence, at, pair.section) for at, pair in enumerate(paired.pairs) if pair.name
         )
-        if not named:
-            return
-        page = paired.page
-        for cue in islice(self._language.cues.find(page.text), MOST_CUES):
+        for cue in cues[:MOST_CUES]:
             if cue.start < len(page.title) or any(start <= cue.start < end for start, end in page.furniture):
                 continue
             for _, at, (start, end) in named:

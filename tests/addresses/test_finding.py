@@ -55,6 +55,11 @@ def test_look_alikes(finder, text):
     assert finder.find(text) == []
 
 
+def test_the_same_words_are_an_address_only_where_they_are_labelled(finder):
+    text = "作品：星芒東街5號\n地址：星芒東街5號\n作品：星芒東街5號"
+    assert [match.start for match in finder.find(text)] == [13]
+
+
 def areas(finder, text):
     return [group.fullest.address[:2] for group in finder.find_grouped(text)]
 
