@@ -2,6 +2,11 @@
 
 import re
 
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelines.compiling import compiled
+from pipelines.pages.code_points import Codes, codes_of
 from pipelines.records import LabelledField
 from pipelines.taiwan.field_labels import FIELD_KINDS
 
@@ -11,10 +16,22 @@ LABEL = re.compile(
     f"({'|'.join(sorted(FIELD_KINDS, key=len, reverse=True))})"
     r"[^\w\n]{0,3}?[:：︰﹕｜|】\]／/\n][:：\s]{0,3}"
 )
+ROWS, BITS = 2048, 31
+
+
+def _opening_pairs() -> NDArray[np.uint32]:
+    """A bit for each label's second character, in the row of its first."""
+    pairs = np.zeros(ROWS, np.uint32)
+    for label in FIELD_KINDS:
+        pairs[ord(label[0]) % ROWS] |= 1 << (ord(label[1]) & BITS)
+    return pairs
+
+
+OPENING_PAIRS = _opening_pairs()
 
 
 def find_fields(text: str) -> list[LabelledField]:
-    labels = [label for label in LABEL.finditer(text) if _is_label(text, label)]
+    labels = _labels_in(text)
     fields = []
     for label, following in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=False):
         start = label.end()
@@ -23,6 +40,27 @@ def find_fields(text: str) -> list[LabelledField]:
         value = (start, limit if line_end < 0 else line_end)
         fields.append(LabelledField(FIELD_KINDS[label[1]], label.start(), value))
     return fields
+
+
+def _labels_in(text: str) -> list[re.Match[str]]:
+    """Trying the pattern only where a label may start is several times quicker than searching with it."""
+    codes, labels, passed = codes_of(text), [], 0
+    for start in codes[: _keep_openings(codes, OPENING_PAIRS)].tolist():
+        if start >= passed and (label := LABEL.match(text, start)):
+            passed = label.end()
+            if _is_label(text, label):
+                labels.append(label)
+    return labels
+
+
+@compiled
+def _keep_openings(codes: Codes, pairs: NDArray[np.uint32]) -> int:
+    """Overwrites the first codes with the offsets of what may be opening pairs, and returns how many."""
+    count = 0
+    for at in range(len(codes) - 1):
+        if pairs[codes[at] % ROWS] >> (codes[at + 1] & BITS) & 1:
+            codes[count], count = at, count + 1
+    return count
 
 
 def _is_label(text: str, label: re.Match[str]) -> bool:

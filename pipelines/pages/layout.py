@@ -1,5 +1,6 @@
 """Settles white space, and turns the marks in a page's text into spans, in one pass."""
 
+from array import array
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -7,88 +8,98 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
+from pipelines.pages.code_points import Codes, codes_of, text_of
+from pipelines.pages.limits import check_markup
 
-#: Unicode reserves these for a program's own use: a line break, the edges of an element and those of a link.
-MARKS = BREAK, OPEN, CLOSE, LINK, UNLINK = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
-INVISIBLE = "\x00\u200b\ufeff"
-LAST_SPACE = 0x3000
-SPACES = "".join(filter(str.isspace, map(chr, range(LAST_SPACE + 1))))
+#: A line break. To the HTML parser it is white space.
+BREAK = "\f"
+# Marks are the code points that Unicode reserves for a program's own use. Each mark after CLOSE opens a span,
+# which the next CLOSE ends.
+MARKS = range(0xFDD0, 0xFDDD)
+LINK, UNLINK, PRE, END_PRE, CLOSE, FURNITURE, PLACE, *HEADINGS = MARKS
+VISIBLE, INVISIBLE, MARK, LINE_FEED, NEWLINE, SPACE = 0, 1, 2, 3, ord("\n"), ord(" ")
+LAST_SPACE, LAST_KIND = 0x3000, 0xFFFF
 
-VISIBLE, IS_INVISIBLE, IS_SPACE, IS_BREAK, IS_OPEN, IS_CLOSE, IS_LINK, IS_UNLINK = range(8)
-SPACE, NEWLINE = b" \n"
-LAST_KIND = 0xFFFF
-
-Kinds = NDArray[np.uint8]
-Codes = NDArray[np.uint32]
 Offsets = NDArray[np.int32]
+
+
+def _kinds() -> NDArray[np.uint8]:
+    kinds = np.full(LAST_KIND + 1, VISIBLE, np.uint8)
+    kinds[[code for code in range(LAST_SPACE + 1) if chr(code).isspace()]] = SPACE
+    kinds[codes_of("\x00\u200b\ufeff")], kinds[MARKS] = INVISIBLE, MARK
+    kinds[ord("\n")], kinds[ord(BREAK)] = LINE_FEED, NEWLINE
+    return kinds
+
+
+KINDS = _kinds()
 
 
 class Layout(NamedTuple):
     text: str
-    #: The start and end of what each OPEN and its CLOSE enclosed, in the order they opened.
-    elements: Offsets
-    #: The start and end of each link's text, in turn.
-    link_edges: Offsets
+    #: Each span's mark, start and end, in the order they opened.
+    spans: list[list[int]]
+    #: The start and end, in turn, of each link's text.
+    link_edges: "array[int]"
 
 
-def kinds_with(line_breaks: str) -> Kinds:
-    """What each character is to `lay_out`."""
-    kinds = np.zeros(LAST_KIND + 1, np.uint8)
-    for kind, characters in enumerate((INVISIBLE, SPACES, BREAK + line_breaks, *MARKS[1:]), IS_INVISIBLE):
-        kinds[list(map(ord, characters))] = kind
-    return kinds
-
-
-def lay_out(marked: str, kinds: Kinds, offset: int = 0) -> Layout:
-    """One space between words, one line break between blocks. The text is to stand at `offset`."""
+def lay_out(marked: str) -> Layout:
+    """One space between words, one line break between blocks. Only the first line may be empty."""
     # Composing also mends the look-alike ideographs in text that was copied from a PDF.
-    codes = np.frombuffer(normalize("NFC", marked).encode("utf-32-le"), np.uint32)
-    text = np.empty_like(codes)
-    elements, link_edges = np.empty((len(codes), 3), np.int32), np.empty(len(codes), np.int32)
-    length, element_count, edge_count = _lay_out(codes, kinds, text, elements, link_edges)
+    # The last mark ends a link that was left unclosed.
+    codes = codes_of(normalize("NFC", marked + chr(LINK)))
+    spans, link_edges = np.empty((len(codes), 4), np.int32), np.empty(len(codes), np.int32)
+    length, span_count, edge_count, deepest = _lay_out(codes, KINDS, spans, link_edges)
+    # A page may write marks of its own, which are held to the limits on tags.
+    check_markup(span_count, deepest)
     return Layout(
-        str(text[:length].data, "utf-32-le"),
-        elements[:element_count, :2] + offset,
-        link_edges[:edge_count] + offset,
+        text_of(codes, length), spans[:span_count, :3].tolist(), array("i", link_edges[:edge_count].tobytes())
     )
 
 
 @compiled
 def _lay_out(
-    codes: Codes, kinds: Kinds, text: Codes, elements: Offsets, link_edges: Offsets
-) -> tuple[int, int, int]:
-    """Returns how much of each array it has filled. An element's third column is the one around it."""
-    length = element_count = edge_count = gap = words_end = 0
+    codes: Codes, kinds: NDArray[np.uint8], spans: Offsets, link_edges: Offsets
+) -> tuple[int, int, int, int]:
+    """Rewrites `codes`. Returns how much of each array is filled, and how deep the spans nest.
+
+    A span's fourth column is the row of the one around it.
+    """
+    length = span_count = edge_count = gap = open_pres = depth = deepest = 0
     innermost = link_start = link_line_end = -1
-    for code in codes:
-        kind = kinds[min(code, LAST_KIND)]
-        if kind == IS_SPACE:
-            gap = gap or SPACE
-        elif kind == IS_BREAK:
+    for at in range(len(codes)):
+        code = codes[at]
+        kind = kinds[np.uint64(min(code, LAST_KIND))]
+        if kind == VISIBLE:
+            if gap:
+                codes[length], length, gap = gap, length + 1, 0
+            codes[np.uint64(length)], length = code, length + 1
+        elif kind == NEWLINE or (kind == LINE_FEED and open_pres > 0):
             gap = NEWLINE
-            if link_line_end < 0 <= link_start < words_end:
-                link_line_end = words_end
-        elif kind >= IS_LINK:
+            if link_line_end < 0 <= link_start < length:
+                link_line_end = length
+        elif kind > MARK:
+            gap = gap or SPACE * (length > 0)
+        elif kind == INVISIBLE:
+            continue
+        elif code > CLOSE:
+            spans[span_count, 0], spans[span_count, 3] = code, innermost
+            spans[span_count, 1] = spans[span_count, 2] = length + (gap > 0)
+            innermost, span_count = span_count, span_count + 1
+            depth, deepest = depth + 1, max(deepest, depth + 1)
+        elif code == CLOSE:
+            if depth:
+                spans[innermost, 2] = max(spans[innermost, 1], length)
+                innermost, depth = spans[innermost, 3], depth - 1
+        elif code >= PRE:
+            open_pres += 1 if code == PRE else -1
+        else:
             # A link that is left unclosed ends with its first line.
-            end = link_line_end if kind == IS_LINK and link_line_end >= 0 else words_end
+            end = link_line_end if code == LINK and link_line_end >= 0 else length
             if 0 <= link_start < end:
-                while text[link_start] <= SPACE and link_start < end - 1:
-                    link_start += 1
-                link_edges[edge_count], link_edges[edge_count + 1] = link_start, end
-                edge_count += 2
-            link_start, link_line_end = length if kind == IS_LINK else -1, -1
-        elif kind != IS_INVISIBLE:
-            if gap and length and text[length - 1] != NEWLINE:
-                text[length], length = gap, length + 1
-            gap = 0
-            if kind == VISIBLE:
-                text[length] = code
-                words_end = length = length + 1
-            elif kind == IS_OPEN:
-                elements[element_count, 0] = elements[element_count, 1] = length
-                elements[element_count, 2], innermost = innermost, element_count
-                element_count += 1
-            elif innermost >= 0:
-                elements[innermost, 1] = max(elements[innermost, 0], length - (length > words_end))
-                innermost = elements[innermost, 2]
-    return length, element_count, edge_count
+                link_edges[edge_count] = link_start + (kinds[min(codes[link_start], LAST_KIND)] != VISIBLE)
+                link_edges[edge_count + 1], edge_count = end, edge_count + 2
+            link_start, link_line_end = length if code == LINK else -1, -1
+    # Empty spans at the end were placed after a gap that never came.
+    for span in range(span_count):
+        spans[span, 1], spans[span, 2] = min(spans[span, 1], length), min(spans[span, 2], length)
+    return length, span_count, edge_count, deepest

@@ -1,7 +1,5 @@
 """Refuses pages that would cost far more than any real one."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass
 
 from pipelines.errors import PageRefusedError
@@ -10,12 +8,7 @@ from pipelines.records import RawPage
 MAX_BYTES = 5 * 2**20
 MAX_HEADER_BYTES = 2**16
 MAX_TAGS = 200_000
-MAX_DEPTH = 5_000
-#: However it nests, a page with no more tags than this is parsed in about a second.
-FEW_TAGS = 20_000
-
-TAG = re.compile(rb"<(/?)([a-z][a-z0-9]*)")
-NEVER_NESTED = frozenset([b"br", b"hr", b"link", b"meta", b"option", b"p", b"td", b"th", b"tr"])
+MAX_DEPTH = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +25,8 @@ def check_body(raw: RawPage) -> None:
         raise PageRefusedError(f"larger than {MAX_BYTES >> 20} MiB")
 
 
-def check_markup(pruned: bytes) -> None:
-    """Parsing takes time in proportion to tags times depth, so both are bounded beforehand."""
-    tag_count = pruned.count(b"<")
+def check_markup(tag_count: int, depth: int) -> None:
     if tag_count > MAX_TAGS:
         raise PageRefusedError(f"more than {MAX_TAGS:,} tags")
-    if tag_count > FEW_TAGS:
-        _check_depth(pruned)
-
-
-def _check_depth(pruned: bytes) -> None:
-    depth, unclosed = 0, Counter[bytes]()
-    for closing, name in TAG.findall(pruned.lower()):
-        if name not in NEVER_NESTED and (not closing or unclosed[name]):
-            step = -1 if closing else 1
-            unclosed[name] += step
-            depth += step
-            if depth > MAX_DEPTH:
-                raise PageRefusedError(f"nested more than {MAX_DEPTH:,} deep")
+    if depth > MAX_DEPTH:
+        raise PageRefusedError(f"nested more than {MAX_DEPTH:,} deep")

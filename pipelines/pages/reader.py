@@ -1,10 +1,9 @@
 """Reads a page's text and layout, footers and all."""
 
 import re
-from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
@@ -13,31 +12,35 @@ from pipelines.errors import PageRefusedError
 from pipelines.pages.dates import byline_moment, parse_moment
 from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
-from pipelines.pages.layout import BREAK, CLOSE, LINK, OPEN, UNLINK, kinds_with, lay_out
-from pipelines.pages.limits import check_body, check_markup
+from pipelines.pages.layout import BREAK, CLOSE, FURNITURE, HEADINGS, PLACE, UNLINK, lay_out
+from pipelines.pages.limits import check_body
 from pipelines.pages.pruning import prune
 from pipelines.records import Page, RawPage
 
-IN_A_LINE, IN_HTML = kinds_with(line_breaks=""), kinds_with(line_breaks="\f")
-IN_PLAIN_TEXT = kinds_with(line_breaks="\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-FURNITURE = ("footer", "nav", "aside")
-MARKED = f":is({','.join(HEADINGS + FURNITURE)},pre,iframe,a:is([href*=map],[href^=tel]))"
-UNSEEN = ("script", "svg", "template", "select", "title", "noscript")
-OUTSIDE_TEXT = f":is({','.join(UNSEEN)},meta[content],link[type*=xml],time[datetime])"
+# What the reader looks for in attributes must have a hint in `tags.HINTS`, or pruning drops it.
 PLACE_LINK = re.compile(r"^tel:|//maps\.|/maps\b|openstreetmap\.org")
 DATE_KEYS = ("article:published_time", "datepublished", "pubdate", "publishdate", "date", "dc.date")
+FEED_TYPES = ("application/rss+xml", "application/atom+xml")
+PLACE_MARKS = chr(PLACE) + chr(CLOSE)
 
 
 @dataclass(slots=True)
-class _Head:
-    """What a page says of itself outside its text."""
+class _Tagged:
+    """What a page says in its tags, outside its text."""
 
     title: str = ""
     meta: dict[str, str] = field(default_factory=dict)
-    things: list[dict[str, object]] = field(default_factory=list)
+    #: The first <time> is the post's own; later ones belong to comments and other posts. The key says
+    #: whether it claims to be the time of publishing.
+    times: dict[bool, str] = field(default_factory=dict)
+    things: list[dict[str, Any]] = field(default_factory=list)
     feeds: list[str] = field(default_factory=list)
+    place_links: list[str] = field(default_factory=list)
+
+    def dates(self) -> list[object]:
+        """What may give the moment of publishing, the likeliest first."""
+        in_json_ld = [thing.get("datePublished") for thing in self.things]
+        return [*map(self.meta.get, DATE_KEYS), *in_json_ld, self.times.get(True, self.times.get(False))]
 
 
 def decode(raw: RawPage) -> str:
@@ -62,103 +65,78 @@ def readable(
 
 
 def read_source(raw: RawPage, source: str) -> Page:
+    tagged = _Tagged()
     if raw.content_type and raw.content_type.lower().startswith("text/plain"):
-        page, head = Page(raw.url, "\n" + lay_out(source, IN_PLAIN_TEXT).text), _Head()
+        body = BREAK.join(source.splitlines())
     else:
-        page, head = _read_html(raw.url, source)
+        body = _read_html(source, tagged)
+    page = _page_of(raw.url, body, tagged)
     page.fields = find_fields(page.text)
-    stated = [head.meta.get(key) for key in DATE_KEYS] + [thing.get("datePublished") for thing in head.things]
-    moments = (
-        parse_moment(text.strip()) for text in [*stated, head.meta.get("time")] if isinstance(text, str)
-    )
-    heading_ends = [end for _, end, _ in page.headings[:3]]
-    if moment := next(filter(None, moments), None) or byline_moment(page.text, heading_ends):
+    for stated in tagged.dates():
+        if isinstance(stated, str) and (moment := parse_moment(stated.strip())):
+            break
+    else:
+        moment = byline_moment(page.text, [end for _, end, _ in page.headings[:3]])
+    if moment:
         page.published, page.published_time = moment
     return page
 
 
-def _read_html(url: str, source: str) -> tuple[Page, _Head]:
-    markup = prune(source.encode())
-    check_markup(markup)
-    tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
-    head = _take_head(tree)
-    title = _tidy(head.title) or _tidy(head.meta.get("og:title", ""))
-    page = Page(url, title, title, site_name=head.meta.get("og:site_name"), feeds=head.feeds)
-    if tree.body:
-        _read_body(tree.body, page)
+def _read_html(source: str, tagged: _Tagged) -> str:
+    """Fills `tagged`, and returns the marked text."""
+    tree = LexborHTMLParser(prune(source), options=LexborDocumentOptions.WO_EVENTS)
+    for part in (tree.head, tree.body):
+        for node in part.iter() if part else ():
+            _take(node, tagged)
+    return tree.body.text() if tree.body else ""
+
+
+def _take(node: LexborNode, tagged: _Tagged) -> None:
+    """Leaves no text of the element in the tree, but marks where a link to a place stands."""
+    tag, given = node.tag, node.attributes
+    if tag == "meta":
+        if "content" in given:
+            key = given.get("property") or given.get("itemprop") or given.get("name") or ""
+            tagged.meta.setdefault(key.lower(), given["content"] or "")
+        return
+    if tag == "title":
+        tagged.title = tagged.title or node.text()
+    elif tag == "script":
+        if "ld+json" in (given.get("type") or "").lower():
+            tagged.things += objects_in(node.text())
+    elif tag == "time":
+        if "datetime" in given:
+            about = f"{given.get('itemprop')} {given.get('class')}".lower()
+            tagged.times.setdefault("publish" in about, given["datetime"] or "")
+    elif link := given.get("href") or given.get("src"):
+        if tag == "link":
+            tagged.feeds += [link] if given.get("type") in FEED_TYPES else []
+        elif PLACE_LINK.search(link):
+            tagged.place_links.append(link)
+            # A map is no other post, so the link to it ends before its text.
+            node.insert_before(chr(UNLINK) + PLACE_MARKS if tag == "a" else PLACE_MARKS)
+    node.remove(recursive=False)
+
+
+def _page_of(url: str, body: str, tagged: _Tagged) -> Page:
+    title = " ".join(tagged.title.split() or tagged.meta.get("og:title", "").split())
+    text, spans, link_edges = lay_out(f"{title}{BREAK}{body}")
+    title, ends_line, _ = text.partition("\n")
+    page = Page(url, text if ends_line else text + "\n", title, tagged.meta.get("og:site_name"))
+    page.feeds, page.link_edges = tagged.feeds, link_edges
+    places = []
+    for mark, start, end in spans:
+        if mark == FURNITURE:
+            page.furniture.append((start, end))
+        elif mark == PLACE:
+            places.append(start)
+        elif start < end:
+            page.headings.append((start, end, HEADINGS.index(mark) + 1))
+    page.links = list(zip(places, tagged.place_links, strict=False))
     lines, end = [page.text], len(page.text)
-    for thing in head.things:
+    for thing in tagged.things:
         if line := place_line(thing):
             lines.append(line)
             page.json_ld.append(((end + 1, end := end + 1 + len(line)), thing))
     page.text = "\n".join(lines)
-    return page, head
-
-
-def _take_head(tree: LexborHTMLParser) -> _Head:
-    """Also removes what a reader does not see, in the same walk of the tree."""
-    head = _Head()
-    times = defaultdict(list)
-    for node in tree.css(OUTSIDE_TEXT):
-        tag = node.tag
-        if tag in UNSEEN:
-            if tag == "script" and "ld+json" in (node.attrs.get("type") or "").lower():
-                head.things += objects_in(node.text())
-            elif tag == "title" and not head.title and node.parent and node.parent.tag != "svg":
-                head.title = node.text()
-            node.remove(recursive=False)
-            continue
-        given = node.attributes
-        if tag == "meta":
-            key = given.get("property") or given.get("itemprop") or given.get("name") or ""
-            head.meta.setdefault(key.lower(), given["content"] or "")
-        elif tag == "time":
-            about = f"{given.get('itemprop')} {given.get('class')}".lower()
-            times["publish" in about].append(given["datetime"] or "")
-        elif given["type"] in ("application/rss+xml", "application/atom+xml") and (link := given.get("href")):
-            head.feeds.append(link)
-    # The first <time> is the post's own; later ones belong to comments and other posts.
-    head.meta["time"] = (times[True] or times[False] or [""])[0]
-    return head
-
-
-def _read_body(body: LexborNode, page: Page) -> None:
-    marked = []
-    preformatted: set[int] = set()
-    for node in body.css(MARKED):
-        tag, link = node.tag or "", ""
-        if tag in ("a", "iframe"):
-            link = node.attrs.get("href") or node.attrs.get("src") or ""
-        if tag == "pre":
-            if node.mem_id not in preformatted:
-                preformatted.update(_keep_line_breaks(node))
-        elif tag not in ("a", "iframe") or PLACE_LINK.search(link):
-            marked.append((tag, link))
-            # A map link leads to no other post, so it ends as a link before its text.
-            node.insert_before(UNLINK + OPEN if tag == "a" else OPEN)
-            node.insert_after(CLOSE)
-        if tag == "iframe":
-            node.remove()
-    # The last mark ends a link that was left unclosed.
-    text, spans, link_edges = lay_out(body.text() + LINK, IN_HTML, len(page.title) + 1)
-    page.text, page.link_edges = f"{page.title}\n{text}", array("i", link_edges.tobytes())
-    for (tag, link), (start, end) in zip(marked, spans.tolist(), strict=False):
-        if tag in FURNITURE:
-            page.furniture.append((start, end))
-        elif tag not in HEADINGS:
-            page.links.append((start, link))
-        elif start < end:
-            page.headings.append((start, end, int(tag[1])))
-
-
-def _keep_line_breaks(pre: LexborNode) -> list[int]:
-    """Returns the nodes inside, so that a nested <pre> is not walked again."""
-    inside = list(pre.traverse(include_text=True))
-    for node in inside:
-        if node.is_text_node:
-            node.replace_with(node.text().replace("\n", BREAK))
-    return [node.mem_id for node in inside]
-
-
-def _tidy(text: str) -> str:
-    return lay_out(text, IN_A_LINE).text
+    return page

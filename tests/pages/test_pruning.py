@@ -4,40 +4,60 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numba import njit
 
-from pipelines.pages.pruning import ROLE_TABLE, _prune, prune
+from pipelines.pages import layout
+from pipelines.pages.code_points import codes_of, text_of
+from pipelines.pages.pruning import _prune, prune
+from pipelines.pages.reader import DATE_KEYS, FEED_TYPES
+from pipelines.pages.tags import TAG_TABLE
 
 FRAGMENTS = (
-    "<|>|</|/|<p|<a |<a href=|</a>|<script|<title>|</title|<style>|<!--|--|<!|=|\"|'| |map|ld+|<meta |麵"
+    "<|>|</|/|<p|<a |href=|</a>|<h1>|<nav>|</nav>|<svg>|<time>|<script|<title>|</title|<style>|<!--|--"
+    "|<!|=|\"|'| |maps|ld+j|<meta |麵"
 )
+SHOWN = {layout.LINK: "[", layout.UNLINK: "]", layout.HEADINGS[0]: "{", layout.CLOSE: "}", ord("\f"): "¶"}
 checked = njit(_prune.py_func, boundscheck=True)
 
 
 @pytest.mark.parametrize(
     ("html", "pruned"),
     [
-        ('<DIV class="a>b">\n <b>麵</b></DIV>', "\f<DIV>麵\f</DIV>"),
+        ('<DIV class="a>b">\n <b>麵</b></DIV>', "¶麵¶"),
+        ("<p class=a='b>麵<p title = 'a>b'>湯", "¶麵¶湯"),
         ("<!doctype html><!-- <p> -- > -->麵<!-->湯<?xml?>", "麵湯"),
-        ("<script>a = '</p><style>'</SCRIPT >麵<style>p {}</style>", "</SCRIPT>麵"),
+        ("<script>a = '</p><style>'</SCRIPT >麵<style>p {}</style>", "麵"),
         (
-            '<script type="application/ld+json">"<p>"</script>',
-            '<script type="application/ld+json">"<p>"</script>',
+            '<script type=application/ld+json>"<p>"</script>',
+            '<script type=application/ld+json>"<p>"</script>',
         ),
-        ("<a href=/about>麵</a><a href='tel:02'>湯</a>", "\ufdd3麵\ufdd4</a><a href='tel:02'>湯</a>"),
-        ("<svg width=1 /><svg><style/></svg>麵", "<svg/><svg></svg>麵"),
+        ("<a href=/about href=#>麵</a><a href='tel:02'>湯</a>", "[麵]<a href='tel:02'></a>湯"),
+        ("<h1>麵", "¶{麵¶}"),
+        ("<svg width=1 />湯<svg><style/>茶</svg>麵", "湯麵"),
         ("<title>1<b>2</title>", "<title>1<b>2</title>"),
         ("<shop-textarea>麵</shop-textarea>", "麵"),
+        ("<meta name=viewport content=a><link rel=icon>麵", "麵"),
         ("1 < 2 <<b>p>", "1 &lt; 2 &lt;p>"),
         ('麵<p title="湯>', "麵"),
     ],
 )
 def test_what_is_kept(html, pruned):
-    assert prune(html.encode()).decode() == pruned
+    assert prune(html).translate(SHOWN) == pruned
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        *(f"<meta name={key.upper()}>" for key in (*DATE_KEYS, "og:title", "og:site_name")),
+        *(f"<link type={kind}>" for kind in FEED_TYPES),
+        "<iframe src=//www.openstreetmap.org/>",
+    ],
+)
+def test_each_tag_that_the_reader_looks_for_has_a_hint(tag):
+    assert prune(tag).startswith(tag)
 
 
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(FRAGMENTS.split("|")), max_size=12).map("".join))
-def test_no_markup_leads_outside_the_buffers_or_splits_a_character(html):
-    source = html.encode()
-    buffer = np.empty(4 * len(source) + 2, np.uint8)
-    length = checked(np.frombuffer(source, np.uint8), ROLE_TABLE, buffer)
-    assert buffer[:length].tobytes().decode() == prune(source).decode()
+def test_no_markup_leads_outside_the_buffers(html):
+    buffer, stack = np.empty(4 * len(html) + 1, np.int32), np.empty((13, 2), np.int64)
+    length, *_ = checked(codes_of(html), TAG_TABLE, stack, np.zeros(len(TAG_TABLE), np.int64), buffer)
+    assert text_of(buffer, length) == prune(html)

@@ -1,9 +1,11 @@
 from html import escape
+from itertools import pairwise
 
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
 from kaimu.demo.sample_web import SITES
 from pipelines.pages.reader import read_page
@@ -16,7 +18,7 @@ UNSEEN = ["script", "style", "template", "noscript", "textarea", "select", "svg"
 FRAGMENTS = (
     "<h1> </h1> <nav> </nav> <pre> </pre> <table> <td> </table> <svg> <title> </title> <iframe> </iframe> "
     "<frameset> <select> <template> <b> </b> <p> <a/href=tel:1> </a> <!-- --> 店名： 麵 \n \0 \ufdd1 \ufdd2 "
-    "&#xfdd0; <a\thref=/1> \ufdd4 <meta/content> <time/datetime> <link/type=xml>"
+    "&#xfdd0; <a\thref=/1> \ufdd4 \ufdd5 \ufdd6 \ufdd7 <meta/content> <time/datetime> <link/type=xml>"
 )
 
 
@@ -82,11 +84,44 @@ def test_lines_headings_and_furniture_agree_with_beautifulsoup(body):
     )
 
 
+MISNESTED = (
+    "<div> </div> <section> </section> <nav> </nav> <footer> </footer> <h2> </h2> <h3> </h3> <br> 麵 湯"
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(MISNESTED.split()), max_size=20).map("".join))
+def test_misnested_blocks_end_where_a_browser_ends_them(html):
+    page, tree = read(html), LexborHTMLParser(html)
+
+    def texts_at(spans):
+        return ["".join(page.text[start:end].split()) for start, end, *_ in spans]
+
+    assert texts_at(page.furniture) == [node.text() for node in tree.css(":is(nav,footer)")]
+    assert texts_at(page.headings) == [node.text() for node in tree.css(":is(h2,h3)") if node.text()]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<ul><li><h2>麵</li><li>湯</ul>",
+        "<table><tr><td><h2>麵</td><td>湯</table>",
+        "<h2>麵</h2><div><select><option>茶</div>湯",
+        "<h2>麵</h2><svg><text>茶</text><p>湯",
+        "<head><noscript>茶</head><h2>麵<svg/></h2>湯<template><h1>茶",
+    ],
+)
+def test_an_element_left_open_takes_no_more_than_its_own(html):
+    page = read(html)
+    assert (page.text, page.headings) == ("\n麵\n湯", [(1, 2, 2)])
+
+
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(FRAGMENTS.split(" ")), max_size=25).map("".join))
 def test_every_span_lies_in_the_text_whatever_the_markup(html):
     page = read(html)
     spans = [heading[:2] for heading in page.headings] + page.furniture + [f.value for f in page.fields]
+    spans += [(at, at) for at, _ in page.links] + list(pairwise(page.link_edges))
     assert all(0 <= start <= end <= len(page.text) for start, end in spans)
     assert page.text.startswith(page.title)
     assert "\0" not in page.text
@@ -122,6 +157,11 @@ def test_only_preformatted_text_keeps_its_line_breaks():
     page = read("<p>湯\n麵</p><pre>店名\n<a href=tel:02>電話\n</a><pre>地\n址</pre></pre>")
     assert body_lines(page) == ["湯 麵", "店名", "電話", "地", "址"]
     assert page.links == [(page.text.index("電話"), "tel:02")]
+
+
+def test_a_map_link_adds_no_white_space():
+    page = read("<p>見 <a href=//maps.google.com/> 地圖 </a> 。<iframe src=/maps/1></iframe> <p>湯")
+    assert body_lines(page) == ["見 地圖 。", "湯"]
 
 
 def test_plain_text_is_not_read_as_markup():
