@@ -23,6 +23,7 @@ from store import frontier
 from store.database import utc_now
 from store.extraction_queue import count_waiting
 from store.frontier import LeasedUrl
+from store.pages import FetchedPage
 from store.runs import get_run
 
 ROUND_SECONDS = 0.25
@@ -153,7 +154,8 @@ class Fetcher:
             return Outcome(entry, Listing() if source else None, (entry.etag, entry.last_modified))
         self._unsaved_bytes += len(response.body)
         if source is None:
-            page = RawPage(response.url, response.body, header(response, "Content-Type") or None)
+            raw = RawPage(response.url, response.body, header(response, "Content-Type") or None)
+            page = FetchedPage(raw, utc_now(), self._run_id, entry.source, entry.query)
             return Outcome(entry, page, _validators(response))
         listing = await asyncio.to_thread(source.read, answer_of(response))
         if entry.depth + 1 >= source.max_pages:

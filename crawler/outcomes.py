@@ -20,7 +20,6 @@ from crawler.network.guard import rules_digest
 from crawler.settings import CrawlSettings
 from crawler.sources.base import Listing
 from crawler.sources.feeds import LEARNED
-from pipelines.records import RawPage
 from store import frontier
 from store.frontier import PATIENCE, LeasedUrl, Link, Origin, UrlState
 from store.pages import FetchedPage, save_pages
@@ -35,7 +34,7 @@ _UNCHANGED = "dropped/fetch/unchanged since it was last fetched"
 class Outcome(NamedTuple):
     entry: LeasedUrl
     #: None for a page that has not changed. A listing that has not changed is an empty one.
-    result: RawPage | Listing | FetchError | None
+    result: FetchedPage | Listing | FetchError | None
     #: The ETag and Last-Modified to send next time.
     validators: tuple[str | None, str | None] = (None, None)
 
@@ -73,9 +72,9 @@ class Recorder:
             elif result is None:
                 counts[_UNCHANGED] += 1
             else:
-                pages.append(FetchedPage(result, now, self._run_id, entry.source, entry.query))
-                if result.url != entry.url:
-                    frontier.mark_reached(connection, result.url, self._origin(entry), now)
+                pages.append(result)
+                if result.raw.url != entry.url:
+                    frontier.mark_reached(connection, result.raw.url, self._origin(entry), now)
         counts["pages"] = save_pages(connection, pages)
         counts[_UNCHANGED] += len(pages) - counts["pages"]
         add_counts(connection, self._run_id, counts)

@@ -20,6 +20,9 @@ MAX_ATTEMPTS = 4
 MAX_BATCH_BYTES = 16_000_000
 WORKER_LOST = "its worker died or ran out of time while mining it"
 
+_LEASED_COLUMNS = pages.c[
+    "id", "url", "content_type", "body_size", "fetched_at", "run_id", "attempts", "mined_at"
+]
 _is_waiting = pages.c.state == "waiting"
 _can_be_mined_again = and_(pages.c.state == "mined", exists().where(page_bodies.c.page_id == pages.c.id))
 
@@ -48,7 +51,7 @@ def lease_pages(
     connection: Connection, owner: str, limit: int, now: datetime, duration: timedelta
 ) -> list[LeasedPage]:
     """Take the pages that have been due longest. One that has failed before comes alone."""
-    due = select(pages).where(_is_waiting, pages.c.due_at <= now, pages.c.attempts < MAX_ATTEMPTS)
+    due = select(*_LEASED_COLUMNS).where(_is_waiting, pages.c.due_at <= now, pages.c.attempts < MAX_ATTEMPTS)
     due = due.order_by(pages.c.due_at).limit(limit).with_for_update(skip_locked=True, key_share=True)
     taken = _batch_of(connection.execute(due).all())
     if not taken:

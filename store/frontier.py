@@ -23,6 +23,7 @@ from sqlalchemy import (
     update,
 )
 
+from store.batches import insert_rows
 from store.database import lock, upsert
 from store.schema.crawl import searches, sites, urls
 from store.urls import site_of_url
@@ -81,16 +82,16 @@ def enqueue(
     changed_at = dict(links)
     addresses = list(changed_at)
     fresh = {"state": "queued", "queued_at": now, "due_at": now, "attempts": 0, "run_id": origin.run_id}
+    found = {**origin._asdict(), **fresh, "kind": kind}
     renewed = fresh | (_as_listing_of(origin) if kind == "listing" else {})
     queued = 0
     for start in range(0, len(addresses), _CHUNK):
         chunk = addresses[start : start + _CHUNK]
         columns = urls.c["url", "state", "run_id", "fetched_at"]
         known = {row.url: row for row in connection.execute(select(*columns).where(urls.c.url.in_(chunk)))}
-        new = [{"url": url, "site": site_of_url(url)} for url in chunk if url not in known]
+        new = [{"url": url, "site": site_of_url(url), **found} for url in chunk if url not in known]
         again = [url for url, row in known.items() if _is_due_again(row, kind, changed_at[url], origin, now)]
-        if new:
-            connection.execute(urls.insert().values({**origin._asdict(), **fresh, "kind": kind}), new)
+        insert_rows(connection, urls, new)
         if again:
             connection.execute(update(urls).where(urls.c.url.in_(again)).values(renewed))
         queued += len(new) + len(again)

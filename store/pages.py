@@ -3,8 +3,9 @@
 import hashlib
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, delete, select
@@ -20,23 +21,30 @@ else:
     from backports import zstd
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class FetchedPage:
+    """It is hashed and compressed when made, so that no other writer waits for that."""
+
     raw: RawPage
     fetched_at: datetime
     run_id: int | None = None
     #: The source and the query that led here, for the yield of each.
     source: str | None = None
     query: str | None = None
+    row: dict[str, Any] = field(init=False)
+    packed_body: bytes = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.row, self.packed_body = _page_row(self), zstd.compress(self.raw.body, 1)
 
 
 def save_pages(connection: Connection, fetched: Sequence[FetchedPage]) -> int:
     """Queue the pages that are new or have changed for extraction, and return how many they are."""
-    latest = {digest_of_url(page.raw.url): page for page in fetched}
+    latest = {page.row["url_digest"]: page for page in fetched}
     if not latest:
         return 0
     # One order for all writers, so that they cannot deadlock.
-    rows = [_page_row(url_digest, latest[url_digest]) for url_digest in sorted(latest)]
+    rows = [latest[url_digest].row for url_digest in sorted(latest)]
     insert = upsert(connection, pages)
     statement = insert.on_conflict_do_update(
         index_elements=["url_digest"],
@@ -45,13 +53,13 @@ def save_pages(connection: Connection, fetched: Sequence[FetchedPage]) -> int:
     )
     queued = connection.execute(statement.returning(pages.c.id, pages.c.url_digest), rows).all()
     if queued:
-        _save_bodies(connection, {page_id: latest[url_digest].raw.body for page_id, url_digest in queued})
+        _save_bodies(connection, {page_id: latest[url_digest].packed_body for page_id, url_digest in queued})
     return len(queued)
 
 
-def _page_row(url_digest: bytes, page: FetchedPage) -> dict[str, object]:
+def _page_row(page: FetchedPage) -> dict[str, Any]:
     return {
-        "url_digest": url_digest,
+        "url_digest": digest_of_url(page.raw.url),
         "url": page.raw.url,
         "host": urlsplit(page.raw.url).hostname or "",
         "content_type": page.raw.content_type,
@@ -79,11 +87,11 @@ def _digest(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:16]
 
 
-def _save_bodies(connection: Connection, bodies: dict[int, bytes]) -> None:
+def _save_bodies(connection: Connection, packed: dict[int, bytes]) -> None:
     insert = upsert(connection, page_bodies)
     connection.execute(
         insert.on_conflict_do_update(index_elements=["page_id"], set_={"zstd": insert.excluded.zstd}),
-        [{"page_id": page_id, "zstd": zstd.compress(body, 1)} for page_id, body in bodies.items()],
+        [{"page_id": page_id, "zstd": body} for page_id, body in packed.items()],
     )
 
 

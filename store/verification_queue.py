@@ -1,15 +1,27 @@
-"""The way out of the verification queue for a listing that cannot be resolved."""
+"""The listings that await verification."""
 
-from sqlalchemy import Connection, select, update
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select, update
 
 from store.database import lock
 from store.extraction_queue import set_aside_mined
 from store.places.entries import PLACES_LOCK
 from store.schema.places import listings, mentions
 
+IS_QUEUED = listings.c.queued_at.is_not(None)
+
+
+def pending(connection: Connection) -> tuple[int, datetime | None]:
+    """How many listings wait, and since when."""
+    depth, oldest = connection.execute(
+        select(func.count(), func.min(listings.c.queued_at)).where(IS_QUEUED)
+    ).one()
+    return depth, oldest
+
 
 def oldest_listings(connection: Connection, limit: int) -> list[int]:
-    queued = select(listings.c.id).where(listings.c.queued_at.is_not(None))
+    queued = select(listings.c.id).where(IS_QUEUED)
     return list(connection.scalars(queued.order_by(listings.c.queued_at).limit(limit)))
 
 

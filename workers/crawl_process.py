@@ -10,6 +10,7 @@ import sys
 import threading
 from contextlib import suppress
 
+from crawler.garbage import rarer_garbage_collection
 from pipelines.errors import KaimuError
 from store.database import open_store
 from store.locks import try_lock
@@ -82,7 +83,8 @@ def _main() -> None:
     threading.Thread(target=stop_with_parent, daemon=True).start()
     configure_logging(settings)
     try:
-        _crawl(settings, stop)
+        with rarer_garbage_collection():
+            _crawl(settings, stop)
     except KaimuError as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
         sys.exit(1)

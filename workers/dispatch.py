@@ -11,10 +11,10 @@ from kombu.exceptions import OperationalError
 from redis import Redis, RedisError
 
 from pipelines.errors import KaimuError
+from store import verification_queue
 from store.database import Store, utc_now
 from store.extraction_queue import count_due
 from store.nodes import live_nodes
-from store.places import resolving
 from store.runs import Run
 from workers.broker import SOCKET_SECONDS, connect_celery, task_name
 from workers.presence import Presence, process_name
@@ -51,7 +51,7 @@ class Dispatcher:
         with self._store.read() as connection:
             nodes = live_nodes(connection, now)
             batches = math.ceil(count_due(connection, now) / self._settings.batch_size)
-            listings, _ = resolving.pending(connection)
+            listings, _ = verification_queue.pending(connection)
         serving = {queue: [node for node in nodes if queue in node.roles] for queue in QUEUES}
         wanted = {
             "crawl": max(len(serving["crawl"]), 1) if run and run.is_crawling(now) else 0,

@@ -7,8 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import Column, Connection, func, select
 
 from pipelines.errors import KaimuError
-from store import extraction_queue, frontier
-from store.places import resolving
+from store import extraction_queue, frontier, verification_queue
 from store.runs import current_run, last_counted
 from store.schema.places import changes
 from store.schema.work import pages
@@ -44,14 +43,14 @@ def read_queues(connection: Connection, now: datetime) -> dict[str, Queue]:
         "crawl": Queue(*urls, crawled, rate(pages.c.fetched_at)),
         "extract": Queue(*waiting, latest(pages.c.mined_at), rate(pages.c.mined_at)),
         "verify": Queue(
-            *resolving.pending(connection), latest(changes.c.changed_at), rate(changes.c.changed_at)
+            *verification_queue.pending(connection), latest(changes.c.changed_at), rate(changes.c.changed_at)
         ),
     }
 
 
 def unfinished_mining(connection: Connection) -> int:
     """Call it in a read transaction: work moves from one queue to the next between two snapshots."""
-    return extraction_queue.count_waiting(connection) + resolving.pending(connection)[0]
+    return extraction_queue.count_waiting(connection) + verification_queue.pending(connection)[0]
 
 
 def parse_queues(lists: Sequence[str]) -> list[str]:

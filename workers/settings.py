@@ -69,7 +69,7 @@ def _read_environment() -> dict[str, str]:
         if not variable.upper().startswith(PREFIX) or variable == CONFIG_VARIABLE or not value.strip():
             continue
         name = variable[len(PREFIX) :].lower()
-        if difflib.get_close_matches(name, Settings.model_fields):
+        if name in Settings.model_fields or difflib.get_close_matches(name, Settings.model_fields):
             values[name] = value.strip()
         else:
             # Not an error: Kubernetes sets variables of its own for a service named kaimu.

@@ -12,7 +12,7 @@ from pipelines.matching.keys import door_key, name_key, street_key
 from pipelines.matching.listing import Listing
 from store.basemap.cells import NEAR_METRES, Point, cells_near, metres_between
 from store.basemap.shortlist import Shortlister, has_phone
-from store.places.batches import AnyRow, for_keys, has_key
+from store.batches import AnyRow, for_keys, has_key
 from store.places.entries import address_from
 from store.places.models import address_finder, locator, matcher
 from store.schema.basemap import base_places

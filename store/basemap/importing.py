@@ -20,8 +20,8 @@ from store.basemap.entries import BATCH_ROWS, LONGEST_FIELD, Entries, Entry, Rep
 from store.basemap.matching import match_all_places
 from store.basemap.options import ImportOptions
 from store.basemap.shortlist import terms_of
+from store.batches import for_keys, for_rows, has_key
 from store.database import Store, lock, upsert, utc_now
-from store.places.batches import for_keys, for_rows, has_key
 from store.places.entries import PLACES_LOCK
 from store.schema.basemap import base_imports, base_places
 

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from store.basemap.candidates import PLACE_COLUMNS, Candidate, at_their_doors, elsewhere, sites_of
-from store.places.batches import for_keys, has_key, insert_rows
+from store.batches import for_keys, has_key, insert_rows
 from store.places.identity import PlaceRow
 from store.places.models import matcher
 from store.schema.basemap import base_matches, base_places

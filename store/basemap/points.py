@@ -14,8 +14,8 @@ from store.basemap.cells import metres_between
 from store.basemap.columns import ADDRESS, POSITION
 from store.basemap.entries import BATCH_ROWS, Entries, Entry, Report, naming_the_file
 from store.basemap.options import ImportOptions
+from store.batches import for_rows
 from store.database import Store, lock, upsert, utc_now
-from store.places.batches import for_rows
 from store.places.models import locator
 from store.places.resolving import requeue_places, resolve_pending
 from store.schema.places import address_points, places

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, select
 from pipelines.errors import KaimuError
 from pipelines.matching.listing import Listing
 from pipelines.settings import MiningSettings
+from store.batches import insert_rows
 from store.database import lock
-from store.places.batches import insert_rows
 from store.places.description import NO_POSITION
 from store.places.edits import checked_columns
 from store.places.entries import PLACES_LOCK, Claim, address_from, listing_row, queue_listings, read_claim

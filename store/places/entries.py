@@ -12,8 +12,8 @@ from sqlalchemy import Connection, func
 from pipelines.addresses.records import Address
 from pipelines.matching.keys import digest, door_key, name_key, street_key
 from pipelines.matching.listing import Listing
+from store.batches import for_rows
 from store.database import upsert
-from store.places.batches import for_rows
 from store.schema.base import storable
 from store.schema.places import listings
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from pipelines.records import EventKind, GeoPrecision
-from store.places.batches import for_keys, has_key
+from store.batches import for_keys, has_key
 from store.places.sites import voice_of
 from store.schema.places import mentions
 

@@ -11,8 +11,8 @@ from pipelines.addresses.records import Address
 from pipelines.errors import KaimuError
 from pipelines.matching.listing import Listing
 from pipelines.settings import MiningSettings
+from store.batches import for_keys, has_key
 from store.database import lock
-from store.places.batches import for_keys, has_key
 from store.places.entries import PLACES_LOCK
 from store.places.publishing import publish
 from store.places.resolving import resolve_now

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, exists, or_, select
 
 from pipelines.matching.names import grams, parse_name
-from store.places.batches import AnyRow, for_keys, has_key
+from store.batches import AnyRow, for_keys, has_key
 from store.places.entries import Entry, read_claim
 from store.schema.places import anchors, decisions, listings, mentions
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from store.places.batches import insert_rows, update_rows
+from store.batches import insert_rows, update_rows
 from store.places.description import ATTRIBUTES, NO_POSITION
 from store.places.identity import PlaceRow
 from store.places.search import index_places

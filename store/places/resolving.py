@@ -4,12 +4,12 @@ from collections import Counter
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from pipelines.settings import MiningSettings
 from store.basemap.matching import match_changed_places
+from store.batches import for_keys, has_key, insert_rows, update_rows
 from store.database import lock
-from store.places.batches import for_keys, has_key, insert_rows, update_rows
 from store.places.description import position_columns
 from store.places.entries import PLACES_LOCK
 from store.places.evidence import load_evidence
@@ -19,8 +19,8 @@ from store.places.neighbourhood import ENTRIES, Neighbourhood
 from store.places.publishing import publish
 from store.places.summary import NO_EVIDENCE, Summariser, day_in_taiwan
 from store.schema.places import address_points, duplicates, listings, places
+from store.verification_queue import IS_QUEUED
 
-_IS_QUEUED = listings.c.queued_at.is_not(None)
 _PLACES = select(places).where(has_key(places.c.id))
 _POINTS = select(address_points).where(has_key(address_points.c.door))
 
@@ -32,19 +32,11 @@ class Resolved(NamedTuple):
     changes: Counter[str]
 
 
-def pending(connection: Connection) -> tuple[int, datetime | None]:
-    """How many listings wait, and since when."""
-    depth, oldest = connection.execute(
-        select(func.count(), func.min(listings.c.queued_at)).where(_IS_QUEUED)
-    ).one()
-    return depth, oldest
-
-
 def requeue_places(connection: Connection, which: ColumnElement[bool], now: datetime) -> None:
     """Have the places that meet a condition worked out again."""
     lock(connection, PLACES_LOCK)
     is_theirs = listings.c.place_id.in_(select(places.c.id).where(which))
-    connection.execute(listings.update().where(is_theirs, ~_IS_QUEUED).values(queued_at=now))
+    connection.execute(listings.update().where(is_theirs, ~IS_QUEUED).values(queued_at=now))
 
 
 def resolve_pending(
@@ -52,7 +44,7 @@ def resolve_pending(
 ) -> Resolved:
     """Resolve the `limit` listings that have waited longest, and any others that they touch."""
     lock(connection, PLACES_LOCK)
-    oldest = ENTRIES.where(_IS_QUEUED).order_by(listings.c.queued_at).limit(limit)
+    oldest = ENTRIES.where(IS_QUEUED).order_by(listings.c.queued_at).limit(limit)
     if not (seeds := connection.execute(oldest).all()):
         requeue_places(connection, places.c.due_on <= day_in_taiwan(now), now)
         seeds = connection.execute(oldest).all()

@@ -11,9 +11,9 @@ from pipelines.addresses.records import Address
 from pipelines.matching.keys import digest
 from pipelines.matching.listing import Listing
 from pipelines.records import Mention, MinedPage
+from store.batches import AnyRow, for_keys, has_key, insert_rows
 from store.database import lock
 from store.places import models
-from store.places.batches import AnyRow, for_keys, has_key, insert_rows
 from store.places.entries import PLACES_LOCK, Claim, listing_row, queue_listings
 from store.places.sites import site_of
 from store.schema.places import evidence, listings, mentions

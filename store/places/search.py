@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, intersect, literal, select
 
 from pipelines.matching.names import LONGEST_NAME, fold, words_of
-from store.places.batches import insert_rows
+from store.batches import insert_rows
 from store.places.entries import address_from
 from store.places.identity import ID_PREFIX, PlaceRow
 from store.schema.places import place_terms, places

@@ -27,3 +27,20 @@ def test_a_write_that_fails_after_its_caller_was_cancelled_logs_nothing(sqlite_s
         asyncio.run(cancel_a_write(thread))
     gc.collect()
     assert tried.is_set() and "never retrieved" not in caplog.text
+
+
+def test_a_long_write_holds_the_event_loop_up_for_a_moment_only(sqlite_store):
+    started, loop_ran = threading.Event(), threading.Event()
+
+    def wait_for_the_loop(_):
+        started.set()
+        return loop_ran.wait(60)
+
+    async def write_slowly(thread):
+        writing = asyncio.create_task(thread.write(wait_for_the_loop))
+        await asyncio.to_thread(started.wait)
+        loop_ran.set()
+        return await writing
+
+    with closing(StoreThread(sqlite_store)) as thread:
+        assert asyncio.run(write_slowly(thread))

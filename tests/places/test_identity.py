@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from pipelines.records import MinedPage
-from store.places.resolving import pending
+from store.verification_queue import pending
 from tests.support.evidence import ELSEWHERE, HOME, NOW, event, mention, page
 
 LATER = NOW + timedelta(days=1)
