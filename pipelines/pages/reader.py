@@ -14,6 +14,7 @@ from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
 from pipelines.pages.layout import BREAK, CLOSE, FURNITURE, HEADINGS, PLACE, UNLINK, lay_out
 from pipelines.pages.limits import check_body
+from pipelines.pages.misreading import check_reading
 from pipelines.pages.pruning import prune
 from pipelines.records import Page, RawPage
 
@@ -45,7 +46,9 @@ class _Tagged:
 
 def decode(raw: RawPage) -> str:
     check_body(raw)
-    return html_to_unicode(raw.content_type, raw.body)[1]
+    encoding, source = html_to_unicode(raw.content_type, raw.body)
+    check_reading(raw.body, encoding, source)
+    return source
 
 
 def read_page(raw: RawPage) -> Page:

@@ -39,6 +39,13 @@ def test_each_page_is_counted_with_the_reason_it_gave_nothing(store):
     assert sum(count for name, count in counts.items() if name.startswith("dropped/mine/")) == 2
 
 
+def test_a_page_in_another_charset_than_it_declares_is_counted_as_such(sqlite_store):
+    run = fetch(sqlite_store, "<meta charset=big5>" + post(1))
+    Extractor(sqlite_store, load_settings(), "one").extract_batch()
+    [reason] = [name for name in counts_of(sqlite_store, run) if name.startswith("dropped/")]
+    assert reason.startswith("dropped/mine/written in UTF-8 but read as big5")
+
+
 def test_a_page_that_keeps_failing_is_set_aside_alone_and_can_be_requeued(sqlite_store, monkeypatch):
     run, mine = fetch(sqlite_store, *map(post, range(5))), Miner.mine
 
