@@ -34,7 +34,8 @@ def main() -> None:
     raw_pages = list(read_pages(arguments.data / "web" / "dev.warc.gz"))
     settings = MiningSettings()
     miner, reader = Miner(settings), VisitReader(None)
-    paired = miner.pairer([found for raw in raw_pages if (found := miner.read(raw))])
+    addressed = map(miner.with_addresses, filter(None, map(miner.read, raw_pages)))
+    paired = miner.pairer([found for found in addressed if found])
     pages = {found.page.url: found.page for found in paired}
     labels = {page.url: attach_cues(row["labels"], page) for row, page in rows_about(LABELS, pages)}
 

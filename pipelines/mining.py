@@ -16,13 +16,13 @@ from pipelines.pairs.candidates import AddressedPage
 from pipelines.pairs.evidence import excerpt, fingerprint
 from pipelines.pairs.stage import Pairer
 from pipelines.positions.stage import PositionReader
-from pipelines.records import Mention, MinedPage, RawPage
+from pipelines.records import Mention, MinedPage, Page, RawPage
 from pipelines.settings import MiningSettings
 from pipelines.timeslots.visits import VisitReader
 
 MAX_ADDRESSES = 2_000
-#: The stages work on about this much text at a time, which bounds their memory and suits the CPU's caches.
-CHARACTERS_AT_ONCE = 200_000
+#: The stages work on about this much text at a time, which bounds their memory.
+CHARACTERS_AT_ONCE = 500_000
 # Every address that can be pinned has a 號, which markup or JSON may also write as an escape.
 # Apart, the patterns each begin with a literal, and are many times quicker to search for.
 DOOR_SIGNS = [
@@ -63,33 +63,45 @@ class Miner:
     def mine(self, batch: Sequence[RawPage]) -> list[MinedPage]:
         """One result for each page, in order. No result depends on the rest of the batch."""
         results = [MinedPage(raw.url) for raw in batch]
-        waiting: list[tuple[MinedPage, AddressedPage]] = []
+        waiting: list[tuple[MinedPage, Page]] = []
         size = 0
         for raw, result in zip(batch, results, strict=True):
             try:
-                if item := self.read(raw):
-                    result.published, result.feeds = item.page.published, item.page.feeds
-                    waiting.append((result, item))
-                    size += len(item.page.text)
+                if page := self.read(raw):
+                    waiting.append((result, page))
+                    size += len(page.text)
             except PageRefusedError as refusal:
                 result.refusal = str(refusal)
-            if waiting and (size >= CHARACTERS_AT_ONCE or result is results[-1]):
-                found = self._mentions([item for _, item in waiting])
-                for (mined, _), mentions in zip(waiting, found, strict=True):
-                    mined.mentions = mentions
+            if size >= CHARACTERS_AT_ONCE or result is results[-1]:
+                self._fill(waiting)
                 waiting, size = [], 0
         return results
 
-    def read(self, raw: RawPage) -> AddressedPage | None:
-        """The page and its addresses, if it has any."""
+    def read(self, raw: RawPage) -> Page | None:
+        """The page, unless it cannot have an address."""
         source = decode(raw)
-        if not any(sign.search(source) for sign in DOOR_SIGNS):
-            return None
-        page = read_source(raw, source)
+        return read_source(raw, source) if any(sign.search(source) for sign in DOOR_SIGNS) else None
+
+    def with_addresses(self, page: Page) -> AddressedPage | None:
         groups = self.finder.find_grouped(page.text)
         if sum(len(group.statements) for group in groups) > MAX_ADDRESSES:
             raise PageRefusedError(f"more than {MAX_ADDRESSES:,} addresses")
         return AddressedPage(page, groups) if groups else None
+
+    def _fill(self, waiting: Sequence[tuple[MinedPage, Page]]) -> None:
+        """Each stage takes all of the pages in turn, so that its code and tables stay in the CPU's caches."""
+        results, addressed = [], []
+        for result, page in waiting:
+            try:
+                if item := self.with_addresses(page):
+                    result.published, result.feeds = page.published, page.feeds
+                    results.append(result)
+                    addressed.append(item)
+            except PageRefusedError as refusal:
+                result.refusal = str(refusal)
+        if addressed:
+            for result, mentions in zip(results, self._mentions(addressed), strict=True):
+                result.mentions = mentions
 
     def _mentions(self, batch: Sequence[AddressedPage]) -> Iterator[list[Mention]]:
         paired = self.pairer(batch)

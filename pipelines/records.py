@@ -1,6 +1,5 @@
 """The records that pass between stages. Every span is a pair of offsets into `Page.text`."""
 
-from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -53,7 +52,7 @@ class Page:
     #: Map links, map embeds and tel: links, each with the offset at which it stands.
     links: list[tuple[int, str]] = field(default_factory=list)
     #: The start and end, in turn, of the text of each link to a page.
-    link_edges: Sequence[int] = field(default_factory=lambda: array("i"))
+    link_edges: Sequence[int] = ()
     #: The feeds that the page advertises, as written.
     feeds: list[str] = field(default_factory=list)
     #: Every JSON-LD object that has an address, with the line `name<TAB>address` added to `text` for it.
@@ -103,16 +102,14 @@ class Event:
     cause: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(NamedTuple):
     lat: float
     lon: float
     precision: GeoPrecision
     source: Literal["page", "address_points", "road_model"]
 
 
-@dataclass(frozen=True, slots=True)
-class Attributes:
+class Attributes(NamedTuple):
     phone: str | None = None
     opening_hours: str | None = None
     brand: str | None = None
@@ -121,7 +118,10 @@ class Attributes:
     category: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+NO_ATTRIBUTES = Attributes()
+
+
+@dataclass(slots=True)
 class Mention:
     """What one page says of one place. Its confidence comes from that page alone."""
 
@@ -138,7 +138,7 @@ class Mention:
     fingerprint: int = 0
     event: Event | None = None
     position: Position | None = None
-    attributes: Attributes = Attributes()
+    attributes: Attributes = NO_ATTRIBUTES
     #: The times of day at which the writer was there.
     visit_slots: tuple[TimeSlot, ...] = ()
 

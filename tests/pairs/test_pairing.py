@@ -119,7 +119,7 @@ def test_no_result_depends_on_the_rest_of_the_batch(miner):
 
 
 def test_each_entry_of_a_list_has_a_section_of_its_own(miner):
-    [paired] = miner.pairer([miner.read(raw(PAGES["a list"][0]))])
+    [paired] = miner.pairer([miner.with_addresses(miner.read(raw(PAGES["a list"][0])))])
     sections = [paired.page.text[slice(*pair.section)] for pair in paired.pairs]
     assert [[pair.name in section for pair in paired.pairs] for section in sections] == [
         [True, False, False],

@@ -95,7 +95,8 @@ def test_one_decision_leaves_other_pages_alone(miner, right):
     decision = Known("海嶼麵舖" if right else name, miner.finder.parse(address), right, pages[0].url)
     adapted = adapt(miner.pairer, Anchors.load(None), pages, [decision], miner.finder).pairer
 
-    others = [miner.read(RawPage("https://b.example/", post(*shop).encode())) for shop in shops(5, 5)]
+    pages = (read_page(RawPage("https://b.example/", post(*shop).encode())) for shop in shops(5, 5))
+    others = list(map(miner.with_addresses, pages))
     before, after = ([page.pairs[0].confidence for page in pair(others)] for pair in (miner.pairer, adapted))
     assert after == pytest.approx(before, abs=0.02)
 

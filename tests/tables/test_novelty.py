@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from pipelines.positions.locator import Locator
@@ -83,7 +81,7 @@ def test_a_row_is_the_place_only_if_both_name_and_site_agree(quick_table, meet, 
 
 
 def test_a_namesake_in_an_unnamed_county_is_told_apart_by_its_pin(quick_table, meet):
-    place = mention("霧鹿咖啡", "臺北市中正區中山南路20號", position=replace(PIN, precision="road"))
+    place = mention("霧鹿咖啡", "臺北市中正區中山南路20號", position=PIN._replace(precision="road"))
     rows = f"far,霧鹿咖啡,中山南路20號,22.99,120.25\nnear,霧鹿珈琲,中山南路20號,{PIN.lat},{PIN.lon}"
 
     assert meet(quick_table, rows, page("a", place))["霧鹿咖啡"][1] == "near"
