@@ -22,7 +22,7 @@ from pipelines.timeslots.visits import VisitReader
 
 MAX_ADDRESSES = 2_000
 #: The stages work on about this much text at a time, which bounds their memory.
-CHARACTERS_AT_ONCE = 500_000
+CHARACTERS_AT_ONCE = 200_000
 # Every address that can be pinned has a 號, which markup or JSON may also write as an escape.
 # Apart, the patterns each begin with a literal, and are many times quicker to search for.
 DOOR_SIGNS = [

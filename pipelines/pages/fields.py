@@ -16,14 +16,14 @@ LABEL = re.compile(
     f"({'|'.join(sorted(FIELD_KINDS, key=len, reverse=True))})"
     r"[^\w\n]{0,3}?[:：︰﹕｜|】\]／/\n][:：\s]{0,3}"
 )
-ROWS, BITS = 2048, 31
+ROWS, BITS = 2048, 32
 
 
 def _opening_pairs() -> NDArray[np.uint32]:
     """A bit for each label's second character, in the row of its first."""
     pairs = np.zeros(ROWS, np.uint32)
     for label in FIELD_KINDS:
-        pairs[ord(label[0]) % ROWS] |= 1 << (ord(label[1]) & BITS)
+        pairs[ord(label[0]) % ROWS] |= 1 << (ord(label[1]) % BITS)
     return pairs
 
 
@@ -58,14 +58,15 @@ def _keep_openings(codes: Codes, pairs: NDArray[np.uint32]) -> int:
     """Overwrites the first codes with the offsets of what may be opening pairs, and returns how many."""
     count = 0
     for at in range(len(codes) - 1):
-        if pairs[codes[at] % ROWS] >> (codes[at + 1] & BITS) & 1:
+        if pairs[codes[at] % ROWS] >> (codes[at + 1] % BITS) & 1:
             codes[count], count = at, count + 1
     return count
 
 
 def _is_label(text: str, label: re.Match[str]) -> bool:
     """A word that merely ends a line of prose, or another word, labels nothing."""
-    start = label.start()
-    if label[1].isascii() and text[start - 1].isascii() and text[start - 1].isalpha():
+    start, end = label.span(1)
+    before = text[start - 1 : start]
+    if before.isalpha() and before.isascii() and label[1].isascii():
         return False
-    return "\n" not in text[label.end(1) : label.end(1) + 1] or not text[start - 1].isalnum()
+    return text[end] != "\n" or not before.isalnum()

@@ -6,6 +6,8 @@ from typing import Any
 
 import orjson
 
+from pipelines.pages.json_ld_values import values_in
+
 ADDRESS_PARTS = ("addressRegion", "addressLocality", "streetAddress")
 LONGEST_VALUE = 1000
 
@@ -29,8 +31,7 @@ def place_line(thing: dict[str, Any]) -> str | None:
     """`name<TAB>address`, for an object that has an address."""
     if not (address := thing.get("address")):
         return None
-    if isinstance(address, list):
-        address = address[0]
+    address = values_in(address)[0]
     if isinstance(address, dict):
         region, locality, street = (_text(address.get(part)) for part in ADDRESS_PARTS)
         # Sites swap region and locality, and repeat either in the street.

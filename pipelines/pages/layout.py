@@ -17,6 +17,7 @@ BREAK = "\f"
 # which the next CLOSE ends.
 MARKS = range(0xFDD0, 0xFDDD)
 LINK, UNLINK, PRE, END_PRE, CLOSE, FURNITURE, PLACE, *HEADINGS = MARKS
+# The kinds of character. A line feed breaks the line only in <pre>. The last two are the gaps they leave.
 VISIBLE, INVISIBLE, MARK, LINE_FEED, NEWLINE, SPACE = 0, 1, 2, 3, ord("\n"), ord(" ")
 LAST_SPACE, LAST_KIND = 0x3000, 0xFFFF
 

@@ -12,6 +12,7 @@ from pipelines.pages.code_points import Codes, codes_of, text_of
 from pipelines.pages.layout import BREAK, LINK, UNLINK
 from pipelines.pages.limits import MAX_DEPTH, check_markup
 from pipelines.pages.scanning import (
+    ENDS_SCHEME,
     ENDS_TAG_NAME,
     GREATER,
     LESS,
@@ -49,8 +50,7 @@ Table = NDArray[np.int64]
 
 #: The parser compares a tag's attributes in pairs, so one with more than this is dropped.
 MOST_ATTRIBUTES = 100
-#: How the links that lead to no page begin: javascript:, mailto: and tel:.
-NO_PAGE = tuple(map(key_of, ("java", "mail", "tel:")))
+JAVASCRIPT, MAILTO, TEL = map(key_of, ("javascript", "mailto", "tel"))
 BANG, QUERY, HASH, A, Z, LINE_BREAK = map(ord, f"!?#az{BREAK}")
 ESCAPED_LESS = tuple(b"&lt;")
 
@@ -85,16 +85,17 @@ def _is_hinted(source: Codes, start: int, end: int, table: Table, row: int) -> b
 
 @inlined
 def _leads_to_page(source: Codes, href: int, end: int) -> bool:
-    opening, _ = name_at(source, href, min(href + 4, end), 0)
-    is_other = (opening == NO_PAGE[0]) | (opening == NO_PAGE[1]) | (opening == NO_PAGE[2])
-    return href > 0 and source[href] != HASH and not is_other
+    if not href or source[href] == HASH:
+        return False
+    scheme, _ = name_at(source, href, end, ENDS_SCHEME)
+    return (scheme != JAVASCRIPT) & (scheme != MAILTO) & (scheme != TEL)
 
 
 @inlined
 def _end_elements(
     family: int, table: Table, stack: Table, depth: int, open_counts: Table, pruned: Codes, length: int
 ) -> tuple[int, int]:
-    """Ends the open elements, as far out as one of `family`. Returns the new depth and length."""
+    """Ends the open elements, as far out as one of `family` (0 for all). Returns the new depth and length."""
     ended = -1
     while depth and ended != family:
         row = stack[depth, 0]
@@ -160,7 +161,8 @@ def _prune(
 
         family, top = table[row, FAMILY], stack[depth, 0]
         takes_turn = role & TAKES_TURNS and table[top, FAMILY] == family
-        if open_counts[family] if closes else takes_turn or (role & BLOCK and table[top, ROLE] & FOREIGN):
+        ends_top = takes_turn or (role & BLOCK and table[top, ROLE] & FOREIGN)
+        if open_counts[family] if closes else ends_top:
             last = family if closes else table[top, FAMILY]
             depth, length = _end_elements(last, table, stack, depth, open_counts, pruned, length)
         if role & BLOCK:

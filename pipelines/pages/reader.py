@@ -12,7 +12,7 @@ from pipelines.errors import PageRefusedError
 from pipelines.pages.dates import byline_moment, parse_moment
 from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
-from pipelines.pages.layout import BREAK, CLOSE, FURNITURE, HEADINGS, PLACE, UNLINK, lay_out
+from pipelines.pages.layout import BREAK, CLOSE, FURNITURE, HEADINGS, LINK, PLACE, UNLINK, lay_out
 from pipelines.pages.limits import check_body
 from pipelines.pages.misreading import check_reading
 from pipelines.pages.pruning import prune
@@ -22,7 +22,9 @@ from pipelines.records import Page, RawPage
 PLACE_LINK = re.compile(r"^tel:|//maps\.|/maps\b|openstreetmap\.org")
 DATE_KEYS = ("article:published_time", "datepublished", "pubdate", "publishdate", "date", "dc.date")
 FEED_TYPES = ("application/rss+xml", "application/atom+xml")
-PLACE_MARKS = chr(PLACE) + chr(CLOSE)
+#: What stands for each element that points to a place. A map is no other post, so an empty link takes the
+#: place of the one that pruning began.
+PLACE_MARKS = {"iframe": f"{PLACE:c}{CLOSE:c}", "a": f"{LINK:c}{UNLINK:c}{PLACE:c}{CLOSE:c}"}
 
 
 @dataclass(slots=True)
@@ -114,18 +116,17 @@ def _take(node: LexborNode, tagged: _Tagged) -> None:
     elif link := given.get("href") or given.get("src"):
         if tag == "link":
             tagged.feeds += [link] if given.get("type") in FEED_TYPES else []
-        elif PLACE_LINK.search(link):
+        elif tag in PLACE_MARKS and PLACE_LINK.search(link):
             tagged.place_links.append(link)
-            # A map is no other post, so the link to it ends before its text.
-            node.insert_before(chr(UNLINK) + PLACE_MARKS if tag == "a" else PLACE_MARKS)
+            node.insert_before(PLACE_MARKS[tag])
     node.remove(recursive=False)
 
 
 def _page_of(url: str, body: str, tagged: _Tagged) -> Page:
     title = " ".join(tagged.title.split() or tagged.meta.get("og:title", "").split())
     text, spans, link_edges = lay_out(f"{title}{BREAK}{body}")
-    title, ends_line, _ = text.partition("\n")
-    page = Page(url, text if ends_line else text + "\n", title, tagged.meta.get("og:site_name"))
+    text = text if "\n" in text else f"{text}\n"
+    page = Page(url, text, text[: text.index("\n")], tagged.meta.get("og:site_name"))
     page.feeds, page.link_edges = tagged.feeds, link_edges
     places = []
     for mark, start, end in spans:

@@ -8,8 +8,8 @@ from pipelines.pages.code_points import Codes
 LESS, GREATER, SLASH, DASH, EQUALS, QUOTE, APOSTROPHE = b"<>/-=\"'"
 LOWER_CASE, LAST_ASCII = 0x20, 0x7F
 #: Sets of characters, a bit for each.
-SPACES, ENDS_VALUE, ENDS_TAG_NAME, ENDS_NAME = (
-    sum(1 << code for code in b" \t\n\f\r" + others) for others in (b"", b">", b">/", b">/=")
+SPACES, ENDS_VALUE, ENDS_TAG_NAME, ENDS_NAME, ENDS_SCHEME = (
+    sum(1 << code for code in b" \t\n\f\r" + others) for others in (b"", b">", b">/", b">/=", b":/")
 )
 #: A name's key holds its last nine characters.
 KEY_SHIFT, KEY_BITS = 7, 2**63 - 1

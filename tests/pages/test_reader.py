@@ -197,6 +197,7 @@ def test_map_links_feeds_and_the_sites_name_are_kept():
         ("<a href=/1>麵</a><a href=/hotel>湯</a><a href=/3><img src=a></a>", ["麵", "湯"]),
         ("<a href=/1><div><h3>霧鹿麵舖</h3><p>新開幕</div></a><p>湯", ["霧鹿麵舖\n新開幕"]),
         ("<p><a href=/1>麵<p>湯<a name=a>飯</a><p><a href=/2>茶<p>粥", ["麵", "茶"]),
+        ("<a href=mail.html>麵<p>湯<a href=tel:02>飯</a>", ["麵"]),
         ("<a href=#a>麵</a><a href='javascript:a()'>湯</a><a href=''>飯</a><a data-href=/1>茶</a>", []),
         ("<a href=tel:02>麵</a><a href=mailto:a@a.test>湯</a><a href=//maps.google.com/?q=1>飯</a>", []),
     ],
@@ -221,6 +222,10 @@ def test_labelled_fields(html):
     page = read(html)
     found = [(field.kind, page.text[slice(*field.value)]) for field in page.fields]
     assert found == [("name", "霧鹿麵舖"), ("address", ADDRESS)]
+
+
+def test_a_label_may_open_the_title():
+    assert [field.kind for field in read("<title>Tel: 02</title>noodles").fields] == ["phone"]
 
 
 def test_a_word_in_prose_labels_nothing():
