@@ -15,7 +15,8 @@ from pipelines.compiling import compiled
 Integers = NDArray[np.int32]
 Scores = NDArray[np.float32]
 Probabilities = NDArray[np.float64]
-ITEMS_AT_ONCE = 8
+WeightRows = NDArray[np.bytes_]
+ITEMS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,10 @@ class Chain:
     transitions: Scores  # tag before, tag after
 
     def scores(self, features: Integers) -> Scores:
-        return sum_weights(self.weights, features)
+        """Quickest where `features` is stored by column."""
+        totals = np.zeros((len(features), self.weights.shape[1]), np.float32)
+        add_weights(totals.ravel(), as_rows(self.weights), np.ascontiguousarray(features.T))
+        return totals
 
     def best_tags(self, scores: Scores, bounds: Integers) -> Integers:
         return _viterbi(scores, self.transitions, bounds)
@@ -63,18 +67,24 @@ def bounds_of(lengths: list[int]) -> Integers:
     return np.cumsum([0, *lengths], dtype=np.int32)
 
 
+def as_rows(weights: Scores) -> WeightRows:
+    """A view in which a bucket's weights are one element, and so are fetched as one."""
+    return weights.view(f"S{weights[0].nbytes}").ravel()
+
+
 @compiled
-def sum_weights(weights: Scores, features: Integers) -> Scores:
-    scores = np.zeros((len(features), weights.shape[1]), np.float32)
-    # The first tag's pass over a few items fetches their weights together, and the later ones find them.
-    for first in range(0, len(features), ITEMS_AT_ONCE):
-        for tag in range(weights.shape[1]):
-            for item in range(first, min(first + ITEMS_AT_ONCE, len(features))):
-                total, buckets = np.float32(0), features[item]
-                for column in range(len(buckets)):
-                    total += weights[np.uint32(buckets[column]), tag]
-                scores[item, tag] = total
-    return scores
+def add_weights(totals: Scores, rows: WeightRows, columns: Integers) -> None:
+    """`totals` is flat, with each item's tags together."""
+    fetched, tag_count = np.empty(ITEMS_AT_ONCE, rows.dtype), rows.itemsize // 4
+    weights, size = fetched.view(np.float32), columns.shape[1]
+    for column in range(len(columns)):
+        for first in range(0, size, ITEMS_AT_ONCE):
+            count = min(size - first, ITEMS_AT_ONCE)
+            # Fetching has a loop of its own, so short that the CPU waits for many rows together.
+            for item in range(count):
+                fetched[item] = rows[np.uint32(columns[column, np.uint64(first + item)])]
+            for at in range(count * tag_count):
+                totals[np.uint64(first * tag_count + at)] += weights[at]
 
 
 @compiled

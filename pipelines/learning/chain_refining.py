@@ -3,7 +3,16 @@
 import numpy as np
 
 from pipelines.compiling import compiled
-from pipelines.learning.chain import Chain, Integers, Probabilities, Scores, forward_backward, sum_weights
+from pipelines.learning.chain import (
+    Chain,
+    Integers,
+    Probabilities,
+    Scores,
+    WeightRows,
+    add_weights,
+    as_rows,
+    forward_backward,
+)
 
 SETTLED = 0.003  # An item this close to its true tag is not worth an update.
 
@@ -27,7 +36,19 @@ def refine(
     for epoch in range(epochs):
         order = chance.permutation(len(bounds) - 1).astype(np.int32)
         kept = (chance.random((len(order), features.shape[1])) >= dropout).astype(np.int32)
-        _epoch(weights, squares, steps, features, tags, bounds, order, kept, 1 / (1 - dropout), rate)
+        _epoch(
+            weights,
+            as_rows(weights),
+            squares,
+            steps,
+            features,
+            tags,
+            bounds,
+            order,
+            kept,
+            1 / (1 - dropout),
+            rate,
+        )
         total += weights * (epoch >= epochs - averaged)
     return Chain(total / np.float32(averaged), chain.transitions)
 
@@ -35,6 +56,7 @@ def refine(
 @compiled
 def _epoch(
     weights: Scores,
+    weight_rows: WeightRows,
     squares: Scores,
     steps: Probabilities,
     features: Integers,
@@ -48,7 +70,9 @@ def _epoch(
     for sequence in order:
         first, end = bounds[sequence], bounds[sequence + 1]
         rows = features[first:end] * kept[sequence]
-        potentials = np.exp(sum_weights(weights, rows).astype(np.float64) * gain)
+        scores = np.zeros((end - first, len(steps)), np.float32)
+        add_weights(scores.ravel(), weight_rows, rows.T.copy())
+        potentials = np.exp(scores.astype(np.float64) * gain)
         forward, backward = forward_backward(potentials, steps, np.array([0, end - first], np.int32))
         for item in range(end - first):
             truth = tags[first + item]

@@ -1,6 +1,7 @@
 """Gradient-boosted trees as arrays, so that mining needs no scikit-learn import."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -8,10 +9,13 @@ from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
 
-ROWS_AT_ONCE = 32
+DEEPEST = 7  # A node's number fits a byte.
+ROWS_AT_ONCE = 1024
+#: A block is padded to a multiple of this many rows, so that none is left over for slower instructions.
+ROWS_A_VECTOR = 64
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Trees:
     """Complete binary trees of one depth, a row each. Node `n` leads to `2n + 1` or `2n + 2`."""
 
@@ -20,8 +24,24 @@ class Trees:
     leaves: NDArray[np.float32]
 
     def log_odds(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        """`rows` hold no NaN."""
-        return _descend(self.columns, self.thresholds, self.leaves, rows)
+        """`rows` hold no NaN. Quickest where they are stored by column."""
+        totals = np.empty(len(rows), np.float32)
+        for first in range(0, len(rows), ROWS_AT_ONCE):
+            size = min(len(rows) - first, ROWS_AT_ONCE)
+            block = np.zeros((rows.shape[1], size + -size % ROWS_A_VECTOR), np.float32)
+            block[:, :size] = rows[first : first + size].T
+            totals[first : first + size] = _descend(self.columns, self.thresholds, *self._pruned, block)[
+                :size
+            ]
+        return totals
+
+    @cached_property
+    def _pruned(self) -> tuple[NDArray[np.bool_], NDArray[np.float32]]:
+        """Which nodes have leaves that differ, and the value of each of the others."""
+        levels = range(self.leaves.shape[1].bit_length())
+        below = [self.leaves.reshape(len(self.leaves), 2**level, -1) for level in levels]
+        splits = np.hstack([(leaves != leaves[..., :1]).any(axis=2) for leaves in below[:-1]])
+        return splits, np.hstack([leaves[..., 0] for leaves in below])
 
     def probabilities(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
         return np.asarray(1 / (1 + np.exp(-self.log_odds(rows))))
@@ -35,7 +55,9 @@ class Trees:
 
     @classmethod
     def from_classifier(cls, fitted: Any) -> Self:
-        """Convert a binary `HistGradientBoostingClassifier` that has a small `max_depth`."""
+        """Convert a binary `HistGradientBoostingClassifier`."""
+        if fitted.max_depth > DEEPEST:
+            raise ValueError(f"max_depth is over {DEEPEST}")
         # scikit-learn has no public view of these trees; a test checks that the two agree.
         trees, splits = [predictor.nodes for (predictor,) in fitted._predictors], 2**fitted.max_depth - 1
         columns = np.zeros((len(trees), splits), np.uint16)
@@ -63,22 +85,22 @@ def _rounded_down(thresholds: NDArray[np.float64]) -> NDArray[np.float32]:
 def _descend(
     columns: NDArray[np.uint16],
     thresholds: NDArray[np.float32],
-    leaves: NDArray[np.float32],
-    rows: NDArray[np.float32],
+    splits: NDArray[np.bool_],
+    values: NDArray[np.float32],
+    by_column: NDArray[np.float32],
 ) -> NDArray[np.float32]:
-    tree_count, splits = columns.shape
-    totals, nodes = np.zeros(len(rows), np.float32), np.empty(ROWS_AT_ONCE, np.uint32)
-    for first in range(0, len(rows), ROWS_AT_ONCE):
-        block = rows[first : first + ROWS_AT_ONCE]
-        for tree in range(tree_count):
-            column, threshold = columns[tree], thresholds[tree]
-            for row in range(len(block)):
-                nodes[row] = 1 + (block[row, column[0]] > threshold[0])
-            # A level for every row at a time: the steps are independent, so the CPU overlaps them.
-            while nodes[0] < splits:
-                for row in range(len(block)):
-                    node = nodes[row]
-                    nodes[row] = 2 * node + 1 + (block[row, column[node]] > threshold[node])
-            for row in range(len(block)):
-                totals[np.uint32(first + row)] += leaves[tree, np.uint32(nodes[row] - splits)]
+    """Puts every split to every row. With vector instructions that is quicker than one path for each row."""
+    size = by_column.shape[1]
+    totals, nodes = np.zeros(size, np.float32), np.zeros(size, np.uint8)
+    for tree in range(len(splits)):
+        for split in range(splits.shape[1]):
+            if splits[tree, split]:
+                column, threshold = columns[tree, split], thresholds[tree, split]
+                here, left = np.uint8(split), np.uint8(2 * split + 1)
+                for row in range(size):
+                    child = np.uint8(left + (by_column[column, row] > threshold))
+                    nodes[row] = child if nodes[row] == here else nodes[row]
+        for row in range(size):
+            totals[row] += values[tree, nodes[row]]
+            nodes[row] = 0
     return totals
