@@ -75,7 +75,7 @@ def as_text(codes: Codes) -> str:
 def letters_of(text: str) -> str:
     """The form in which two spellings of a name are compared."""
     codes = fold(code_points(text))
-    return as_text(codes[KINDS[codes] < Kind.SPACE])
+    return as_text(codes[KINDS[codes] < Kind.SPACE.value])
 
 
 BRACKETS = dict(zip("([{「『【《〈〔（［“", ")]}」』】》〉〕）］”", strict=True))
@@ -88,8 +88,8 @@ def tidy_name(written: str) -> str:
     core = NAME_CORE.search(written.replace("\n", "").replace("\t", " ").strip("_"))
     name = core[0] if core else written
     for opening, closing in BRACKETS.items() if ANY_BRACKET.search(name) else ():
-        if closing in name.partition(opening)[0]:
+        if closing in name and closing in name.partition(opening)[0]:
             name = name.replace(closing, " ", 1)
-        if name.count(opening) > sum(map(name.count, BRACKETS.values())):
+        if opening in name and name.count(opening) > sum(map(name.count, BRACKETS.values())):
             name += closing
     return " ".join(name.split())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipelines.learning.chain import Integers, bounds_of
 from pipelines.learning.chain_refining import refine
@@ -13,7 +14,8 @@ from pipelines.names.features import BUCKETS, NEIGHBOUR_COLUMNS, PAPER_COLUMNS, 
 from pipelines.names.lexicon import LEXICON_SIZE, Lexicon
 from pipelines.names.lexicon_training import with_context_lists
 from pipelines.names.sheet import Sheet
-from pipelines.names.tagger import OUTSIDE, TAGS, NameTagger, Stretches, tags_of_spans
+from pipelines.names.stretches import Stretches
+from pipelines.names.tagger import OUTSIDE, TAGS, NameTagger, tags_of_spans
 from pipelines.records import Page, Span
 
 PAGES_AT_ONCE = 1000
@@ -37,7 +39,7 @@ class MarkedSheet(NamedTuple):
     stretches: Stretches
     names: Integers
 
-    def context(self) -> tuple[Integers, Integers, Integers]:
+    def context(self) -> tuple[Integers, NDArray[np.intp], Integers]:
         return self.sheet.tokens.words, self.stretches.tokens, self.names
 
 
@@ -61,7 +63,7 @@ def marked_sheets(pages: Sequence[MarkedPage]) -> Iterator[MarkedSheet]:
     for first in range(0, len(pages), PAGES_AT_ONCE):
         batch = pages[first : first + PAGES_AT_ONCE]
         sheet = Sheet([marked.page for marked in batch], [marked.addresses for marked in batch])
-        stretches = Stretches.covering(sheet, sheet.token_spans([marked.labelled for marked in batch]))
+        stretches = Stretches.covering(sheet.token_spans([marked.labelled for marked in batch]))
         yield MarkedSheet(sheet, stretches, sheet.token_spans([marked.names for marked in batch]))
 
 
@@ -92,7 +94,8 @@ def adapt_tagger(tagger: NameTagger, pages: Sequence[MarkedPage]) -> NameTagger:
 
 
 def _encode(sheets: Sequence[MarkedSheet], lexicon: Lexicon) -> tuple[Integers, Integers, Integers]:
-    features = np.concatenate([token_features(s.sheet, lexicon, s.stretches.tokens) for s in sheets])
+    features = np.concatenate([token_features(s.sheet, lexicon, s.stretches) for s in sheets])
+    features = np.ascontiguousarray(features)  # Training reads by row.
     # A rare feature teaches little, and would let the text be read back out of the model.
     features[(np.bincount(features.ravel()) < FEWEST_SIGHTINGS)[features]] = 0
     tags = np.concatenate([tags_of_spans(*marked) for marked in sheets])

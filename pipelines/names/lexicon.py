@@ -11,6 +11,7 @@ from pipelines.learning.chain import Integers
 Lexicon = NDArray[np.uint16]
 LEXICON_SIZE = 2**22
 LONGEST_GRAM = 3
+MULTIPLIER = 0x2545F4914F6CDD1D
 
 # The lowest bit of each field. The first four are the paper's lists, counted from labelled text.
 BEFORE_NAME, STARTS_NAME, ENDS_NAME, AFTER_NAME = range(4)
@@ -21,11 +22,19 @@ IN_PROSE = 11  # 2 bits: how common it is in prose
 FOOD, REGION, BRANCH = 13, 14, 15
 
 
+# Models and fingerprints depend on every bit of these two. They multiply unsigned numbers, since the compiler
+# may assume that signed ones never overflow.
 @inlined
-def mix(state: Any, value: Any) -> Any:
-    """Add a number to a 64-bit hash."""
-    mixed = (state ^ value) * 0x2545F4914F6CDD1D
+def mix(state: Any, value: Any) -> np.int64:
+    """Add a number to a signed 64-bit hash."""
+    mixed = np.int64(np.uint64(state ^ value) * np.uint64(MULTIPLIER))
     return mixed ^ (mixed >> 31)
+
+
+@inlined
+def mix_unsigned(state: Any, value: Any) -> np.uint64:
+    mixed = (np.uint64(state) ^ np.uint64(value)) * np.uint64(MULTIPLIER)
+    return mixed ^ (mixed >> np.uint64(31))
 
 
 @compiled
@@ -33,7 +42,7 @@ def gram_slots(words: Integers) -> Integers:
     """Row `n - 1` holds the table slot of the n-gram that starts at each token."""
     slots = np.zeros((LONGEST_GRAM, len(words)), np.int32)
     for start in range(len(words) - LONGEST_GRAM + 1):
-        state = 0x51ED270B
+        state = np.int64(0x51ED270B)
         for extra in range(LONGEST_GRAM):
             state = mix(state, words[start + extra])
             slots[extra, start] = state & (LEXICON_SIZE - 1)

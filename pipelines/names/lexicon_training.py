@@ -27,7 +27,7 @@ class GramCounts:
             sheet = sheet_of_lines(lines[first : first + LINES_AT_ONCE])
             edge = sheet.tokens.kinds == Kind.LINE_END
             within = ~edge
-            for extra, slots in enumerate(sheet.slots):
+            for extra, slots in enumerate(gram_slots(sheet.tokens.words)):
                 within &= ~np.roll(edge, -extra)
                 self.inside += _count(slots[within])
                 self.starts += _count(slots[within & np.roll(edge, 1)])
@@ -61,7 +61,9 @@ def count_lexicon(
     return lexicon
 
 
-def with_context_lists(lexicon: Lexicon, labelled: Iterable[tuple[Integers, Integers, Integers]]) -> Lexicon:
+def with_context_lists(
+    lexicon: Lexicon, labelled: Iterable[tuple[Integers, NDArray[np.intp], Integers]]
+) -> Lexicon:
     """Add the paper's twelve lists, from (words, the tokens that were labelled, names as token spans)."""
     seen = np.zeros(LEXICON_SIZE, np.int32)
     found: dict[int, list[Integers]] = {field: [] for field in range(4)}

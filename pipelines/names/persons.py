@@ -10,7 +10,7 @@ import numpy as np
 from pipelines.names.fitting import MarkedPage, fit_paper_tagger
 from pipelines.names.seeds import PersonFilter
 from pipelines.names.sheet import Sheet
-from pipelines.names.tagger import Stretches
+from pipelines.names.stretches import Stretches
 from pipelines.records import Page, Span
 
 
@@ -19,7 +19,7 @@ def by_person_model(iob2_file: Path) -> PersonFilter:
 
     def persons(names: list[str]) -> set[str]:
         sheet = Sheet([Page("", name) for name in names], [()] * len(names))
-        stretches = Stretches.covering(sheet, sheet.token_spans([[(0, len(name))] for name in names]))
+        stretches = Stretches.covering(sheet.token_spans([[(0, len(name))] for name in names]))
         found = tagger.best_names(sheet, stretches)
         return {names[at] for at in np.searchsorted(sheet.offsets, found[:, 0], "right") - 1}
 

@@ -1,10 +1,10 @@
 """Lays a batch of pages end to end as arrays, so that each later step runs once for the batch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache, cached_property
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,82 +64,95 @@ class Sheet:
         self.kinds = KINDS.take(self.codes)
         self.zones = np.zeros(len(points), np.uint8)
         for page, offset, spans in zip(pages, self.offsets, addresses, strict=True):
-            _paint(self.zones[offset:], page, spans)
-        self.tokens = Tokens(*_tokenise(points, self.codes, self.kinds, self.zones))
+            for start, end, zone in _zoning(page, spans):
+                self.zones[offset + start : offset + end] = int(zone)  # NumPy is slow to read an enum.
+        found = _tokenise(points, self.codes, self.kinds, self.zones)
+        self._tokens_before, self.tokens = found[0], Tokens(*found[1:])
         self.page_tokens = self.token_at(bounds)
 
     @cached_property
-    def slots(self) -> Integers:
-        return gram_slots(self.tokens.words)
+    def line_ends(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.kinds == Kind.LINE_END.value)
 
     @cached_property
     def prose_before(self) -> Integers:
         """For each token, how many before it are words that no phone number, link or label explains."""
-        return _count_prose(self.tokens.kinds, self.slots, _detail_words())
+        return _count_prose(self.tokens.kinds, gram_slots(self.tokens.words), _detail_words())
 
     def token_at(self, offsets: Integers) -> Integers:
         """The first token that starts at or after each offset."""
-        return self.tokens.starts.searchsorted(offsets).astype(np.int32)
+        return self._tokens_before.take(offsets)
 
-    def token_spans(self, spans: Sequence[Iterable[Span]]) -> Integers:
+    def placed(self, spans: Sequence[Sequence[Span]]) -> Integers:
+        """Each page's spans as rows of start and end in `text`."""
+        flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int32).reshape(-1, 2)
+        return flat + np.array(self.offsets, np.int32).repeat(list(map(len, spans)))[:, None]
+
+    def token_spans(self, spans: Sequence[Sequence[Span]]) -> Integers:
         """Each page's spans as rows of first token and end token."""
-        placed = [
-            (offset + start, offset + end)
-            for offset, on_page in zip(self.offsets, spans, strict=True)
-            for start, end in on_page
-        ]
-        return self.token_at(np.array(placed, np.int32).reshape(-1, 2))
+        return self.token_at(self.placed(spans))
 
 
-def _paint(zones: Bytes, page: Page, addresses: Iterable[Span]) -> None:
+def _zoning(page: Page, addresses: Iterable[Span]) -> Iterator[tuple[int, int, Zone]]:
+    """Where two overlap, the later one holds."""
     for start, end in page.furniture:
-        zones[start:end] = Zone.FURNITURE
+        yield start, end, Zone.FURNITURE
     for start, end, level in page.headings:
-        zones[start:end] = Zone.MAIN_HEADING if level == 1 else Zone.HEADING
+        yield start, end, Zone.MAIN_HEADING if level == 1 else Zone.HEADING
     for kind, label_start, (start, end) in page.fields:
-        zones[label_start:start] = Zone.LABEL
-        zones[start:end] = VALUE_ZONES.get(kind, Zone.FIELD)
+        yield label_start, start, Zone.LABEL
+        yield start, end, VALUE_ZONES.get(kind, Zone.FIELD)
     for (start, end), _ in page.json_ld:
-        zones[start:end] = Zone.JSON_LD
-    zones[: len(page.title)] = Zone.TITLE
+        yield start, end, Zone.JSON_LD
+    yield 0, len(page.title), Zone.TITLE
     for start, end in addresses:
-        zones[start:end] = Zone.ADDRESS
+        yield start, end, Zone.ADDRESS
 
 
 @compiled
 def _tokenise(
     points: NDArray[np.uint32], codes: Codes, kinds: Bytes, zones: Bytes
-) -> tuple[Integers, Integers, Bytes, Bytes, Bytes]:
+) -> tuple[Integers, Integers, Integers, Bytes, Bytes, Bytes]:
+    """How many tokens start before each offset, then the parts of `Tokens`."""
     size = len(codes)
-    starts, words = np.empty(size + 1, np.int32), np.empty(size, np.int32)
-    token_kinds, shapes = np.empty(size, np.uint8), np.empty(size, np.uint8)
-    token_zones = np.empty(size, np.uint8)
+    before, starts = np.empty(size + 1, np.int32), np.empty(size + 1, np.int32)
+    words, token_kinds = np.empty(size, np.int32), np.empty(size, np.uint8)
+    shapes, token_zones = np.empty(size, np.uint8), np.empty(size, np.uint8)
     count = start = 0
     while start < size:
         kind, zone, word, end, detail = kinds[start], zones[start], np.int64(codes[start]), start + 1, 0
         if zone == Zone.ADDRESS:
             while zones[end] == zone:
+                before[end] = count + 1
                 end += 1
             kind, word, detail = np.uint8(Kind.SYMBOL.value), np.int64(ADDRESS_TOKEN), 1
         elif kind == Kind.LATIN or kind == Kind.DIGIT:
             while kinds[end] == kind and zones[end] == zone:
-                word = (word * 1_000_003 + codes[end]) & 0x7FFFFFFF
+                word, before[end] = (word * 1_000_003 + codes[end]) & 0x7FFFFFFF, count + 1
                 end += 1
             capitals = (points[start] != codes[start]) + 2 * (points[end - 1] != codes[end - 1])
             detail = capitals if kind == Kind.LATIN else min(end - start, 4)
-        starts[count], words[count], token_kinds[count] = start, word, kind
+        before[start], starts[count], words[count], token_kinds[count] = count, start, word, kind
         shapes[count], token_zones[count] = kind + 16 * detail, zone
         count, start = count + 1, end
-    starts[count] = size
-    return starts[: count + 1], words[:count], token_kinds[:count], shapes[:count], token_zones[:count]
+    before[size], starts[count] = count, size
+    return (
+        before,
+        starts[: count + 1],
+        words[:count],
+        token_kinds[:count],
+        shapes[:count],
+        token_zones[:count],
+    )
 
 
 @cache
 def _detail_words() -> Bytes:
     sheet, table = sheet_of_lines(DETAIL_WORDS.split()), np.zeros(DETAIL_SLOTS, np.uint8)
+    slots = gram_slots(sheet.tokens.words)
     for before, end in pairwise(np.flatnonzero(sheet.tokens.kinds == Kind.LINE_END).tolist()):
         if size := end - before - 1:
-            table[sheet.slots[size - 1, before + 1] % DETAIL_SLOTS] = 1
+            table[slots[size - 1, before + 1] % DETAIL_SLOTS] = 1
     return table
 
 
@@ -152,6 +165,13 @@ def _count_prose(kinds: Bytes, slots: Integers, detail_words: Bytes) -> Integers
                 explained_until = max(explained_until, token + extra + 1)
         counts[token + 1] = counts[token] + (token >= explained_until and kinds[token] < Kind.DIGIT)
     return counts
+
+
+def runs(firsts: NDArray[Any], sizes: NDArray[Any]) -> NDArray[np.intp]:
+    """For each first number, so many numbers counted up from it."""
+    numbers: NDArray[np.intp] = np.arange(sizes.sum())
+    numbers += np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes)
+    return numbers
 
 
 def sheet_of_lines(lines: Iterable[str]) -> Sheet:

@@ -13,28 +13,12 @@ from pipelines.model_files import load_model, save_model
 from pipelines.names.features import token_features
 from pipelines.names.lexicon import Lexicon
 from pipelines.names.sheet import Sheet
+from pipelines.names.stretches import Stretches
 
 # A name of one token is a lone END.
 OUTSIDE, BEGIN, INSIDE, END = TAGS = range(4)
 LONGEST_NAME = 32  # tokens
 FAINTEST = 0.015
-
-
-class Stretches(NamedTuple):
-    """The runs of tokens to tag: sequence `k` is `tokens[bounds[k]:bounds[k + 1]]`."""
-
-    tokens: Integers
-    bounds: Integers
-
-    @classmethod
-    def covering(cls, sheet: Sheet, spans: Integers) -> Self:
-        """Token spans that touch or overlap become one stretch."""
-        covered = np.zeros(len(sheet.tokens.words), np.bool_)
-        for first, end in spans.tolist():
-            covered[first:end] = True
-        tokens = np.flatnonzero(covered).astype(np.int32)
-        breaks = np.flatnonzero(np.diff(tokens, prepend=-2) > 1)
-        return cls(tokens, np.append(breaks, len(tokens)).astype(np.int32))
 
 
 class NameSpans(NamedTuple):
@@ -59,7 +43,7 @@ class NameTagger:
         save_model(folder, "names", {}, lexicon=self.lexicon, **self.chain.to_arrays("chain"))
 
     def scores(self, sheet: Sheet, stretches: Stretches) -> Scores:
-        return self.chain.scores(token_features(sheet, self.lexicon, stretches.tokens))
+        return self.chain.scores(token_features(sheet, self.lexicon, stretches))
 
     def possible_names(self, sheet: Sheet, stretches: Stretches) -> NameSpans:
         """Every span with a fair chance of being a name. They may overlap."""

@@ -111,7 +111,7 @@ def _tagger_taught(tagger: NameTagger, parts: list[list[MarkedPage]]) -> NameTag
 def _marked(pairer: Pairer, batch: Sequence[AddressedPage], knowledge: _Knowledge) -> Iterator[MarkedPage]:
     """No list has every name, so the tagger's own stand wherever the list does not correct them."""
     for item in batch:
-        addresses = item.address_spans()
+        addresses = item.address_spans
         listed = [
             s for s in find_names(item.page.text, knowledge.names_on(item)) if not touches(s, addresses)
         ]
@@ -125,9 +125,9 @@ def _marked(pairer: Pairer, batch: Sequence[AddressedPage], knowledge: _Knowledg
 def _verdicts(table: PairTable, knowledge: _Knowledge) -> NDArray[np.float64]:
     """For each row 1, 0 or NaN. A right name on the page makes the unrelated ones for its door wrong."""
     stated = []
-    for page, groups in table.batch:
-        letters = letters_of(page.text)
-        for group in groups:
+    for item in table.batch:
+        page, letters = item.page, letters_of(item.page.text)
+        for group in item.groups:
             known = {
                 letters_of(entry.name): entry.right for entry in knowledge.at(page, group.fullest.address)
             }

@@ -1,48 +1,67 @@
 """Gathers each page's possible names, and everywhere that each one stands."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pipelines.addresses.grouping import AddressGroup
 from pipelines.compiling import compiled
 from pipelines.learning.chain import Integers
 from pipelines.names.characters import Codes, Kind, as_text
-from pipelines.names.sheet import Sheet, Zone
-from pipelines.names.tagger import NameSpans, Stretches
+from pipelines.names.sheet import LINE_END, Bytes, Sheet, Zone, runs
+from pipelines.names.stretches import Stretches
+from pipelines.names.tagger import NameSpans
+from pipelines.pairs.offers import LONGEST_OFFER, leading_in, set_out
 from pipelines.records import Page, Span
 
 BEFORE_ADDRESS, AFTER_ADDRESS = 130, 45
 OPENING_HEADINGS = 4
-LONGEST_SET_OUT = 40
 MOST_OCCURRENCES, MOST_TRIES = 60, 2_000
-NUMBERED_LINE = re.compile(r"\n[(（]?\d{1,2}[.．、)）] ?(.{2,40})(?=\n)")
-LAST_PHRASE = re.compile(r"(?:[^\w ]|^)[ \d]*+([^\W\d](?:[\w ]*\w)?)\W{0,4}$")
 
 
-class AddressedPage(NamedTuple):
+@dataclass(slots=True)
+class AddressedPage:
     page: Page
     groups: list[AddressGroup]
+    #: Every statement of an address, group by group.
+    address_spans: list[Span] = field(init=False)
+    #: What the layout sets out as a name.
+    set_out: list[Span] = field(init=False)
 
-    def address_spans(self) -> list[Span]:
-        return [(match.start, match.end) for group in self.groups for match in group.statements]
+    def __post_init__(self) -> None:
+        self.address_spans = [(match.start, match.end) for group in self.groups for match in group.statements]
+        self.set_out = set_out(self.page, self.address_spans, is_list=len(self.groups) > 1)
 
 
 class Letters:
     """The sheet without spaces and punctuation, in which differently typed copies of a name match."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self.offsets = np.flatnonzero(sheet.kinds < Kind.SPACE).astype(np.int32)
-        self.codes = sheet.codes[self.offsets]
-        self.text = as_text(self.codes)
+        self.codes, self.offsets, self._before = _letters(sheet.codes, sheet.kinds)
 
     def at(self, offsets: ArrayLike) -> Integers:
         """The first letter at or after each offset of the sheet."""
-        return self.offsets.searchsorted(np.asarray(offsets, np.int32)).astype(np.int32)
+        return self._before.take(np.asarray(offsets))
+
+    def spelled(self, firsts: Integers, ends: Integers) -> list[str]:
+        sizes = ends - firsts + 1
+        lines = self.codes.take(runs(firsts, sizes), mode="clip")
+        lines[np.cumsum(sizes) - 1] = LINE_END
+        return as_text(lines).splitlines()
+
+
+@compiled
+def _letters(codes: Codes, kinds: Bytes) -> tuple[Codes, Integers, Integers]:
+    letters, offsets = np.empty(len(codes), np.uint16), np.empty(len(codes), np.int32)
+    before, count = np.empty(len(codes) + 1, np.int32), np.uint64(0)
+    for offset in range(len(codes)):
+        letters[count], offsets[count], before[offset] = codes[offset], offset, count
+        count += np.uint64(kinds[offset] < Kind.SPACE)
+    before[-1] = count
+    return letters[:count], offsets[:count], before
 
 
 class Candidates(NamedTuple):
@@ -52,92 +71,63 @@ class Candidates(NamedTuple):
     pages: Integers
     #: Where each is best written, as a row of sheet offsets.
     written: Integers
-    owners: Integers
+    owners: NDArray[np.intp]
     first_letters: Integers
     end_letters: Integers
 
 
 def sheet_of(batch: Sequence[AddressedPage]) -> Sheet:
-    return Sheet([item.page for item in batch], [item.address_spans() for item in batch])
+    return Sheet([item.page for item in batch], [item.address_spans for item in batch])
 
 
 def stretches_to_tag(sheet: Sheet, batch: Sequence[AddressedPage]) -> Stretches:
-    return Stretches.covering(sheet, sheet.token_spans([where_names_stand(item) for item in batch]))
+    return Stretches.covering(sheet.token_spans([where_names_stand(item) for item in batch]))
 
 
 def where_names_stand(item: AddressedPage) -> list[Span]:
     """A page's name for an address is nearly always beside it, or in a title, heading or name field."""
     page, size = item.page, len(item.page.text)
-    spans = [(0, len(page.title)), *(heading[:2] for heading in page.headings[:OPENING_HEADINGS])]
-    spans += _set_out(item)
-    spans = [(start, min(end, start + BEFORE_ADDRESS)) for start, end in spans]
-    for start, end in item.address_spans():
+    lines = [(0, len(page.title)), *page.headings[:OPENING_HEADINGS], *item.set_out]
+    spans = [(line[0], min(line[1], line[0] + BEFORE_ADDRESS)) for line in lines]
+    for start, end in item.address_spans:
         spans.append((max(start - BEFORE_ADDRESS, 0), min(end + AFTER_ADDRESS, size)))
     return spans
-
-
-def _set_out(item: AddressedPage) -> Iterator[Span]:
-    """Name fields, JSON-LD names, and the last heading or numbered line above each address."""
-    page = item.page
-    yield from (field.value for field in page.fields if field.kind == "name")
-    yield from ((start, page.text.index("\t", start)) for (start, _), _ in page.json_ld)
-    starts = [start for start, _ in item.address_spans()]
-    numbered = [line.span(1) for line in NUMBERED_LINE.finditer(page.text)] if len(item.groups) > 1 else []
-    for lines in filter(None, ([heading[:2] for heading in page.headings], numbered)):
-        above = {bisect_left(lines, (start + 1,)) for start in starts} - {0}
-        yield from (lines[at - 1] for at in sorted(above))
-
-
-def _leading_in(item: AddressedPage) -> Iterator[Span]:
-    """The phrase before each address or, where the address is one of a run of fields, before that run."""
-    text, fields = item.page.text, item.page.fields
-    label_starts = [field.start for field in fields]
-    for start, _ in item.address_spans():
-        at = bisect_left(label_starts, start) - 1
-        while at >= 0 and fields[at].kind != "name" and start - fields[at].value[1] <= 1:
-            start, at = fields[at].start, at - 1
-            if phrase := LAST_PHRASE.search(text, max(start - LONGEST_SET_OUT, 0), start):
-                yield phrase.span(1)
-            if start - label_starts[at] > LONGEST_SET_OUT:
-                break
-        else:
-            if phrase := LAST_PHRASE.search(text, max(start - LONGEST_SET_OUT, 0), start):
-                yield phrase.span(1)
 
 
 def gather(sheet: Sheet, letters: Letters, batch: Sequence[AddressedPage], tagged: NameSpans) -> Candidates:
     spans = _proposals(sheet, batch, tagged)
     pages = (np.searchsorted(sheet.offsets, spans[:, 0], "right") - 1).astype(np.int32)
-    in_order = np.argsort(pages, kind="stable")
-    spans, pages = spans[in_order], pages[in_order]
-    lettered, text = letters.at(spans), letters.text
+    firsts, ends = letters.at(spans.T)
+    rows = np.argsort(pages, kind="stable")
+    rows = rows[firsts[rows] < ends[rows]]
+    proposed = zip(pages[rows].tolist(), letters.spelled(firsts[rows], ends[rows]), strict=True)
     chosen: dict[tuple[int, str], int] = {}
-    for row, (page, (first, end)) in enumerate(zip(pages.tolist(), lettered.tolist(), strict=True)):
-        if first < end:
-            chosen.setdefault((page, text[first:end]), row)
-    rows = np.array(list(chosen.values()), np.intp)
+    for row, page_and_key in zip(rows.tolist(), proposed, strict=True):
+        chosen.setdefault(page_and_key, row)
+    rows = np.fromiter(chosen.values(), np.intp)
+    firsts, sizes = firsts[rows], (ends - firsts)[rows]
     page_letters = letters.at([*sheet.offsets, len(sheet.text)])
-    owners, firsts = _occurrences(letters.codes, page_letters, pages[rows], lettered[rows])
-    ends = firsts + (lettered[rows, 1] - lettered[rows, 0])[owners]
-    return Candidates([key for _, key in chosen], pages[rows], spans[rows], owners, firsts, ends)
+    owners, found = _occurrences(letters.codes, page_letters, pages[rows], firsts, sizes)
+    keys = [key for _, key in chosen]
+    return Candidates(keys, pages[rows], spans[rows], owners, found, found + sizes[owners])
 
 
 @compiled
 def _occurrences(
-    codes: Codes, page_letters: Integers, pages: Integers, spans: Integers
-) -> tuple[Integers, Integers]:
+    codes: Codes, page_letters: Integers, pages: Integers, firsts: Integers, sizes: Integers
+) -> tuple[NDArray[np.intp], Integers]:
     """Follows a chain through the page's copies of each candidate's first letter."""
-    room = len(spans) * (MOST_OCCURRENCES + 1)
-    owners, firsts = np.empty(room, np.int32), np.empty(room, np.int32)
+    room = len(pages) * (MOST_OCCURRENCES + 1)
+    owners, found = np.empty(room, np.intp), np.empty(room, np.int32)
     heads, following = np.zeros(2**16, np.int32), np.empty(len(codes), np.int32)
     count = 0
-    for owner in range(len(spans)):
+    for owner in range(len(pages)):
         page_first, page_end = page_letters[pages[owner]], page_letters[pages[owner] + 1]
         if owner == 0 or pages[owner] != pages[owner - 1]:
             for at in range(page_end - 1, page_first - 1, -1):
-                following[at] = heads[codes[at]] if heads[codes[at]] > at else page_end
-                heads[codes[at]] = at
-        first, size = spans[owner, 0], spans[owner, 1] - spans[owner, 0]
+                code = codes[np.uint32(at)]
+                following[np.uint32(at)], heads[code] = heads[code], at
+        first, size = firsts[owner], sizes[owner]
         at, free, most = heads[codes[first]], page_first, count + MOST_OCCURRENCES
         for _ in range(MOST_TRIES):
             if at + size > page_end or count == most:
@@ -146,31 +136,22 @@ def _occurrences(
             while same < size and codes[at + same] == codes[first + same]:
                 same += 1
             if same == size and at >= free:
-                owners[count], firsts[count], free = owner, at, at + size
+                owners[count], found[count], free = owner, at, at + size
                 count += 1
-            at = following[at]
+            # The last copy on a page leads back to an earlier page.
+            at = following[at] if following[at] > at else page_end
         if first >= free:  # The search gave up before it came to the span itself.
-            owners[count], firsts[count] = owner, first
+            owners[count], found[count] = owner, first
             count += 1
-    return owners[:count], firsts[:count]
+    return owners[:count], found[:count]
 
 
 def _proposals(sheet: Sheet, batch: Sequence[AddressedPage], tagged: NameSpans) -> Integers:
     """The tagger's spans, likeliest first, then what the layout offers whether or not the tagger saw it."""
-    offered = [
-        (offset + start, offset + end)
-        for item, offset in zip(batch, sheet.offsets, strict=True)
-        for start, end in (*_set_out(item), *_leading_in(item))
-        if end - start <= LONGEST_SET_OUT
-    ]
-    likeliest = np.argsort(-tagged.chances, kind="stable")
-    spans = np.concatenate(
-        [
-            np.stack([tagged.starts, tagged.ends], axis=1)[likeliest],
-            np.array(offered, np.int32).reshape(-1, 2),
-        ]
-    )
-    addresses = sheet.tokens.starts[:-1][sheet.tokens.zones == Zone.ADDRESS]
-    holds_address = addresses.searchsorted(spans[:, 0]) < addresses.searchsorted(spans[:, 1])
-    first, end = sheet.token_at(spans).T
+    offered = sheet.placed([item.set_out + leading_in(item.page, item.address_spans) for item in batch])
+    likeliest = np.stack([tagged.starts, tagged.ends], axis=1)[np.argsort(-tagged.chances, kind="stable")]
+    spans = np.concatenate([likeliest, offered[offered[:, 1] - offered[:, 0] <= LONGEST_OFFER]])
+    addresses = np.flatnonzero(sheet.tokens.zones == Zone.ADDRESS.value)
+    first, end = sheet.token_at(spans.T)
+    holds_address = addresses.searchsorted(first) < addresses.searchsorted(end)
     return np.compress(~holds_address & (first < end), spans, axis=0)

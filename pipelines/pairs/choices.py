@@ -27,10 +27,8 @@ def choose(options: list[Option], confidences: list[float]) -> list[Choice]:
         while waiting and waiting[0][0] >= floor:
             choice = _surest(waiting)
             choices.append(choice)
-            taken = [choice.name, *choice.aliases]
-            waiting = [
-                (sure, other) for sure, other in waiting if not any(_competes(other, t) for t in taken)
-            ]
+            for taken in (choice.name, *choice.aliases):
+                waiting = [rated for rated in waiting if not _competes(rated[1], taken)]
             floor = SECOND_TENANT
     return choices
 

@@ -1,10 +1,12 @@
 """What a mention keeps of its page: an excerpt for people, and a fingerprint that gives reposts away."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from pipelines.compiling import compiled
 from pipelines.names.characters import KINDS, Codes, Kind, code_points, fold
-from pipelines.names.lexicon import mix
+from pipelines.names.lexicon import mix_unsigned
 from pipelines.names.sheet import Bytes
 from pipelines.records import Page, Pair
 
@@ -12,17 +14,24 @@ MARGIN = 40
 NAME_REACH = 160
 FINGERPRINT_REACH = 250
 SHINGLE = 3
+#: The lowest bit of each byte. Summing under it counts eight bits at once, each up to 255.
+LANES, FULL_LANE = 0x0101010101010101, 255
 
 
 def excerpt(page: Page, pair: Pair) -> str:
     """The address with the nearest occurrence of the name: one passage if they are close, else two."""
-    address = (pair.address.start, pair.address.end)
-    name = min(pair.name_spans, key=lambda span: abs(span[0] - address[0]), default=address)
-    first, second = sorted([name, address])
-    passages = (
-        [(first[0], max(first[1], second[1]))] if second[0] - first[1] <= NAME_REACH else [first, second]
-    )
-    return " … ".join(page.text[max(start - MARGIN, 0) : end + MARGIN].strip() for start, end in passages)
+    address = pair.address.start, pair.address.end
+    after = bisect_left(pair.name_spans, address[:1])
+    nearest = pair.name_spans[max(after - 1, 0) : after + 1] or [address]
+    name = nearest[0] if address[0] - nearest[0][0] <= nearest[-1][0] - address[0] else nearest[-1]
+    first, second = (name, address) if name < address else (address, name)
+    if second[0] - first[1] <= NAME_REACH:
+        return _passage(page, first[0], max(first[1], second[1]))
+    return f"{_passage(page, *first)} … {_passage(page, *second)}"
+
+
+def _passage(page: Page, start: int, end: int) -> str:
+    return page.text[max(start - MARGIN, 0) : end + MARGIN].strip()
 
 
 def fingerprint(page: Page, pair: Pair) -> int:
@@ -33,14 +42,21 @@ def fingerprint(page: Page, pair: Pair) -> int:
 
 @compiled
 def _simhash(codes: Codes, kinds: Bytes) -> int:
-    votes, shingle, count = np.zeros(64, np.int64), 0, 0
+    hashes, shingle, count = np.empty(len(codes), np.int64), 0, 0
     for code in codes:
-        if kinds[code] < Kind.SPACE:
-            shingle = (shingle << 16 | code) & (2 ** (16 * SHINGLE) - 1)
-            hashed = mix(mix(shingle, 1), 2)
-            for bit in range(64):
-                votes[bit] += hashed >> bit & 1
-            count += 1
+        is_letter = kinds[code] < Kind.SPACE
+        shingle = (shingle << 16 | code) & (2 ** (16 * SHINGLE) - 1) if is_letter else shingle
+        hashes[count] = mix_unsigned(mix_unsigned(shingle, 1), 2)
+        count += is_letter
+    votes = np.zeros(64, np.int64)
+    for first in range(0, count, FULL_LANE):
+        block = hashes[first : min(first + FULL_LANE, count)]
+        for bit in range(8):
+            lanes = np.uint64(0)
+            for at in range(len(block)):
+                lanes += np.uint64(block[at] >> bit & LANES)
+            for lane in range(8):
+                votes[8 * lane + bit] += np.int64(lanes) >> 8 * lane & FULL_LANE
     bits = 0
     for bit in range(64):
         bits |= (2 * votes[bit] > count) << bit

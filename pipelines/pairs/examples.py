@@ -41,7 +41,7 @@ class Example:
     augmented: bool = False
 
     def marked(self) -> MarkedPage:
-        page, addresses = self.item.page, self.item.address_spans()
+        page, addresses = self.item.page, self.item.address_spans
         labelled, names = [], []
         if self.truth is not None:
             forms = [name for place in self.places for name in place.names] + self.other_names

@@ -17,7 +17,8 @@ from pipelines.pairs.examples import Example, TruePlace, lies_among
 from pipelines.pairs.rivalry import verifier_features
 from pipelines.pairs.shortlist import shortlist
 from pipelines.pairs.stage import Pairer, choose_names, tabulate
-from pipelines.pairs.table import WORD_BEFORE, PairTable
+from pipelines.pairs.statements import WORD_BEFORE
+from pipelines.pairs.table import PairTable
 
 REGULARISED = {"max_features": 0.3, "l2_regularization": 3.0, "min_samples_leaf": 30}
 RANKER = REGULARISED | {"max_depth": 6, "max_iter": 250, "learning_rate": 0.08, "max_leaf_nodes": 40}

@@ -19,7 +19,7 @@ from pipelines.names.lexicon import (
     Lexicon,
     gram_slots,
 )
-from pipelines.names.sheet import Sheet, Zone
+from pipelines.names.sheet import Bytes, Sheet, Zone, runs
 from pipelines.names.tagger import NameSpans
 from pipelines.pairs.candidates import AddressedPage, Candidates, Letters
 from pipelines.taiwan.address_roles import BRANCH_ENDINGS, VENUE_ENDINGS
@@ -32,9 +32,8 @@ class Occurrences:
         first, end = candidates.first_letters, candidates.end_letters
         self.owners = candidates.owners
         self.starts, self.ends = letters.offsets[first], letters.offsets[end - 1] + 1
-        self.line_ends = np.flatnonzero(sheet.kinds == Kind.LINE_END)
-        line = self.line_ends.searchsorted(self.starts)
-        line_first, line_end = letters.at(self.line_ends[line - 1]), letters.at(self.line_ends[line])
+        line = sheet.line_ends.searchsorted(self.starts)
+        line_first, line_end = letters.at(sheet.line_ends[line - 1]), letters.at(sheet.line_ends[line])
         self.columns: Columns = {
             "zone": sheet.zones[self.starts],
             "letters_before": first - line_first,
@@ -99,6 +98,7 @@ def describe_candidates(
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     count, zone = np.bincount(owners), seen["zone"]
     whole_line = (seen["letters_before"] == 0) & (seen["letters_after"] <= 0)
+    in_title = zone == Zone.TITLE
 
     def total(values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, firsts, dtype=np.int64)
@@ -116,25 +116,32 @@ def describe_candidates(
         "ends_name_field": total((zone == Zone.NAME_FIELD) & (seen["letters_after"] <= 0)),
         "varies_before": other_than_first(sheet.codes[occurrences.starts - 1]),
         "varies_after": other_than_first(sheet.codes[occurrences.ends]),
-        "title_lead": most(np.where(zone == Zone.TITLE, seen["letters_before"], -1)),
-        "title_tail": most(np.where(zone == Zone.TITLE, seen["letters_after"], -1)),
-        "title_chance": most(np.where(zone == Zone.TITLE, seen["exact"], -1)),
+        "title_lead": most(np.where(in_title, seen["letters_before"], -1)),
+        "title_tail": most(np.where(in_title, seen["letters_after"], -1)),
+        "title_chance": most(np.where(in_title, seen["exact"], -1)),
         "total_starts": total(seen["starts"]),
         "total_ends": total(seen["ends"]),
         "total_exact": total(seen["exact"]),
         "is_site_name": _is_site_name(batch, candidates, sheet),
     }
+    zones = _tally(owners, zone, len(Zone))
     for place in set(Zone) - {Zone.LABEL, Zone.ADDRESS_FIELD}:
-        columns[f"in_{place.name.lower()}"] = total(zone == place)
+        columns[f"in_{place.name.lower()}"] = zones[place]
     for support in ("exact", "starts", "ends", "runs_in", "runs_on", "names_inside"):
         columns[f"most_{support}"] = most(seen[support])
     return columns | _spelling(sheet, candidates, lexicon)
 
 
+def _tally(groups: NDArray[np.intp], values: Bytes, distinct: int) -> NDArray[np.intp]:
+    """For each value, how many times each group has it. Groups are numbered in order."""
+    size = groups[-1] + 1 if len(groups) else 0
+    return np.bincount(values * size + groups, minlength=distinct * size).reshape(distinct, size)
+
+
 def _is_site_name(batch: Sequence[AddressedPage], candidates: Candidates, sheet: Sheet) -> NDArray[Any]:
-    site_names = [item.page.site_name or "" for item in batch]
-    written = zip(candidates.pages.tolist(), candidates.written.tolist(), strict=True)
-    return np.array([sheet.text[start:end] in site_names[page] for page, (start, end) in written])
+    site_names, text = [item.page.site_name or "" for item in batch], sheet.text
+    written = zip(candidates.pages.tolist(), *candidates.written.T.tolist(), strict=True)
+    return np.array([text[start:end] in site_names[page] for page, start, end in written])
 
 
 def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns:
@@ -142,12 +149,14 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
     first, end = sheet.token_at(candidates.written).T
     sizes = end - first
     begins = np.cumsum(sizes) - sizes
-    tokens = np.repeat(first - begins, sizes) + np.arange(sizes.sum())
-    words, kinds = sheet.tokens.words[tokens], sheet.tokens.kinds[tokens]
-    pairs, triples = lexicon[gram_slots(np.pad(words, (0, 2)))[1:, :-2]].astype(np.int64)
+    tokens = runs(first, sizes)
+    kinds = _tally(np.arange(len(sizes)).repeat(sizes), sheet.tokens.kinds[tokens], len(Kind))
+    words = np.append(sheet.tokens.words[tokens], np.zeros(2, np.int32))
+    pairs, triples = lexicon.take(gram_slots(words)[1:, :-2])
     last_pair, last_triple = (np.maximum(begins + sizes - length, begins) for length in (2, 3))
     inside = np.ones(len(tokens), np.bool_)
     inside[begins + sizes - 1] = False
+    opens_triple = inside & np.roll(inside, -1)
     has_pair, has_triple = sizes > 1, sizes > 2
 
     def total(values: NDArray[Any]) -> NDArray[Any]:
@@ -162,8 +171,8 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
     return {
         "letters": np.array(list(map(len, candidates.keys))),
         "tokens": sizes,
-        **{kind.name.lower(): total(kinds == kind) for kind in Kind},
-        "unbalanced": total(kinds == Kind.OPENING) - total(kinds == Kind.CLOSING),
+        **{kind.name.lower(): kinds[kind] for kind in Kind},
+        "unbalanced": kinds[Kind.OPENING] - kinds[Kind.CLOSING],
         "name_like": mean_of_pairs(pairs >> NAME_LIKE & 7),
         "prose_like": mean_of_pairs(pairs >> IN_PROSE & 3),
         "food_like": mean_of_pairs(pairs >> FOOD & 1),
@@ -174,8 +183,8 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
         "ends_like_venue": np.array([key.endswith(VENUE_ENDINGS) for key in candidates.keys]),
         "rarest_in_prose": least_of_pairs(pairs >> IN_PROSE & 3),
         "unlisted_pairs": total(inside & (pairs >> NAME_LIKE & 7 == 0)),
-        "unlisted_triples": total(inside & np.roll(inside, -1) & (triples >> NAME_LIKE & 7 == 0)),
-        "rare_triples": total(inside & np.roll(inside, -1) & (triples >> IN_PROSE & 3 == 0)),
+        "unlisted_triples": total(opens_triple & (triples >> NAME_LIKE & 7 == 0)),
+        "rare_triples": total(opens_triple & (triples >> IN_PROSE & 3 == 0)),
         "opening_triple": (triples[begins] >> STARTS_LISTED & 3) * has_triple,
         "opening_listed": (pairs[begins] >> STARTS_LISTED & 3) * has_pair,
         "closes_with_food": (pairs[last_pair] >> FOOD & 1) * has_pair,

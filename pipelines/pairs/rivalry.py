@@ -1,8 +1,7 @@
 """The verifier's view of a shortlist: each name beside its rivals, its address and the other entries."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import attrgetter
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -22,51 +21,69 @@ LAYOUT_TRAITS = (
 
 def verifier_features(table: PairTable, options: Sequence[Option]) -> NDArray[np.float32]:
     """`options` is not empty."""
-    doors, scores, rows = (np.array(column) for column in list(zip(*options, strict=True))[:3])
+    doors, scores, rows = map(np.array, islice(zip(*options, strict=True), 3))
     names = table.candidate_rows[rows]
     elsewhere = _best_of_others(scores, names)
     spread = np.bincount(names, scores)[names] - scores
     across_page = [elsewhere, scores - elsewhere, spread, *_repeated_layouts(table, doors, scores, rows)]
-    claims = dict(zip(rows.tolist(), elsewhere.tolist(), strict=True))
-    at_door = [
-        columns
-        for _, of_door in groupby(options, key=attrgetter("door"))
-        for columns in _at_door(table, list(of_door), claims)
+    first, end = doors.searchsorted(doors), doors.searchsorted(doors, "right")
+    related = np.fromiter(
+        chain.from_iterable(_at_door(table, options, scores - elsewhere, first, end)), float
+    )
+    related = related.reshape(len(options), -1).T
+    leftward, _, rightward, _, head, tail, rival = related[:7]
+    margins = scores - [np.maximum(leftward, rightward), np.maximum(head, tail), rival]
+    own, ranked = [scores, scores - scores[first], end - first], table.features.T.take(rows, axis=1)
+    return np.vstack([*own, related[:-3], margins, related[-3:], *across_page, ranked], dtype=np.float32).T
+
+
+def _at_door(
+    table: PairTable,
+    options: Sequence[Option],
+    unclaimed: NDArray[Any],
+    firsts: NDArray[Any],
+    ends: NDArray[Any],
+) -> Iterator[tuple[float, ...]]:
+    """`unclaimed` is by how much each score beats the same name's at its best other door."""
+    entries = [
+        (option.key, option.score, option.statement, free)
+        for option, free in zip(options, unclaimed.tolist(), strict=True)
     ]
-    return np.hstack([np.array(at_door), np.array(across_page).T, table.features[rows]], dtype=np.float32)
-
-
-def _at_door(table: PairTable, options: list[Option], claims: dict[int, float]) -> Iterator[tuple[Any, ...]]:
-    """`claims` has, by row, the score that the same name has at its best other door."""
-    locality = table.statements.localities[options[0].door]
-    for option in options:
-        key, score = option.key, option.score
+    for (door, _, _, statement, _, key), first, end in zip(
+        options, firsts.tolist(), ends.tolist(), strict=True
+    ):
         leftward = rightward = head = tail = rival = translation = free_rival = venue = tenant = 0.0
         left_letters = right_letters = 0
-        for other in reversed(options):
-            if other is option:
-                continue
-            if other.key.startswith(key):
-                rightward, right_letters = other.score, len(other.key) - len(key)
-            elif key in other.key:
-                leftward, left_letters = other.score, len(other.key) - len(key)
-            elif key.startswith(other.key):
-                head = other.score
-            elif other.key in key:
-                tail = other.score
-            elif other.key.isascii() != key.isascii():
-                translation = other.score
-            elif other.statement == option.statement:
-                rival, free_rival = other.score, max(free_rival, other.score - claims[other.row])
-                venue, tenant = (other.score, tenant) if other.key.endswith(VENUE_ENDINGS) else (venue, rival)
+        for other, score, its_statement, free in reversed(entries[first:end]):
+            if key in other:
+                if not other.startswith(key):
+                    leftward, left_letters = score, len(other) - len(key)
+                elif other != key:
+                    rightward, right_letters = score, len(other) - len(key)
+            elif other in key:
+                head, tail = (score, tail) if key.startswith(other) else (head, score)
+            elif other.isascii() != key.isascii():
+                translation = score
+            elif its_statement == statement:
+                rival, free_rival = score, max(free_rival, free)
+                venue, tenant = (score, tenant) if other.endswith(VENUE_ENDINGS) else (venue, score)
+        locality = table.statements.localities[door]
+        branch_is_here = key.endswith(BRANCH_ENDINGS) and (key[-3:-1] in locality or key[-4:-2] in locality)
         yield (
-            *(score, score - options[0].score, len(options)),
-            *(leftward, left_letters, rightward, right_letters, head, tail),
-            *(rival, translation, free_rival, venue, tenant),
-            *(score - max(leftward, rightward), score - max(head, tail), score - rival),
+            leftward,
+            left_letters,
+            rightward,
+            right_letters,
+            head,
+            tail,
+            rival,
+            translation,
+            free_rival,
+            venue,
+            tenant,
             key[:2] in locality,
             key[-2:] in locality,
-            key.endswith(BRANCH_ENDINGS) and (key[-3:-1] in locality or key[-4:-2] in locality),
+            branch_is_here,
         )
 
 

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from pipelines.addresses.records import AddressMatch
 from pipelines.learning.trees import Trees
 from pipelines.model_files import load_model, save_model
 from pipelines.names.characters import tidy_name
@@ -16,9 +17,9 @@ from pipelines.pairs.candidates import AddressedPage, sheet_of, stretches_to_tag
 from pipelines.pairs.choices import Choice, choose
 from pipelines.pairs.rivalry import verifier_features
 from pipelines.pairs.sections import assign_sections
-from pipelines.pairs.shortlist import Option, shortlist
+from pipelines.pairs.shortlist import shortlist
 from pipelines.pairs.table import PairTable
-from pipelines.records import Pair, PairedPage, Span
+from pipelines.records import Page, Pair, PairedPage, Span
 
 #: The most that a name is trusted when a character of it, or beside it, could not be decoded.
 DAMAGED_NAME = 0.4
@@ -68,49 +69,61 @@ class _Assembler:
 
     def __init__(self, table: PairTable) -> None:
         self._table, seen = table, table.occurrences
-        self._written = table.candidates.written.tolist()
+        self._written = table.candidates.written
         self._first_seen = seen.owners.searchsorted(np.arange(len(self._written) + 1)).tolist()
         shift = np.array(table.sheet.offsets)[table.candidates.pages[seen.owners]]
-        self._seen = list(zip((seen.starts - shift).tolist(), (seen.ends - shift).tolist(), strict=True))
+        self._seen = np.stack([seen.starts - shift, seen.ends - shift], axis=1)
 
     def pages(self, choices: list[Choice]) -> list[PairedPage]:
         by_door: dict[int, list[Choice | None]] = defaultdict(list)
         for found in choices:
             by_door[found.name.door].append(found)
         paired, door, starts = [], 0, self._table.statements.starts.tolist()
-        for (page, groups), offset in zip(self._table.batch, self._table.sheet.offsets, strict=True):
-            pairs, stated_at = [], []
-            body_end = page.json_ld[0][0][0] if page.json_ld else len(page.text)
-            for statements, fullest in groups:
+        for item, offset in zip(self._table.batch, self._table.sheet.offsets, strict=True):
+            page, pairs, stated_at = item.page, [], []
+            for statements, fullest in item.groups:
                 for choice in by_door.get(door) or [None]:
-                    pair = Pair(
-                        statements, fullest, None, [], choice.confidence if choice else 0.0, [], (0, 0)
-                    )
-                    start = starts[choice.name.statement] - offset if choice else fullest.start
-                    visible = [match for match in statements if match.start < body_end] or statements
-                    statement = next((match for match in visible if match.start == start), visible[0])
-                    pairs.append(self._named(pair, choice) if choice else pair)
-                    stated_at.append((statement.start, statement.end))
+                    pair, start = Pair(statements, fullest, None, [], 0.0, [], (0, 0)), fullest.start
+                    if choice:
+                        self._name(pair, choice)
+                        start = starts[choice.name.statement] - offset
+                    pairs.append(pair)
+                    stated_at.append(_visible_statement(page, statements, start))
                 door += 1
             assign_sections(page, pairs, stated_at)
             paired.append(PairedPage(page, pairs))
         return paired
 
-    def _named(self, pair: Pair, choice: Choice) -> Pair:
-        pair.name, *pair.aliases = map(self._spelled, (choice.name, *choice.aliases))
-        start, end = self._written[choice.name.candidate]
-        if "\ufffd" in self._table.sheet.text[start - 1 : end + 1]:
-            pair.confidence = min(pair.confidence, DAMAGED_NAME)
-        spans: list[Span] = []
+    def _name(self, pair: Pair, choice: Choice) -> None:
+        text, names, spans = self._table.sheet.text, [], []
+        pair.confidence = choice.confidence
         for option in (choice.name, *choice.aliases):
-            spans += self._seen[self._first_seen[option.candidate] : self._first_seen[option.candidate + 1]]
-        for start, end in sorted(spans):
-            if pair.name_spans and start < pair.name_spans[-1][1]:
-                pair.name_spans[-1] = (pair.name_spans[-1][0], max(end, pair.name_spans[-1][1]))
-            else:
-                pair.name_spans.append((start, end))
-        return pair
+            start, end = self._written[option.candidate].tolist()
+            if option is choice.name and "\ufffd" in text[start - 1 : end + 1]:
+                pair.confidence = min(pair.confidence, DAMAGED_NAME)
+            names.append(tidy_name(text[start:end]))
+            spans += self._seen[
+                self._first_seen[option.candidate] : self._first_seen[option.candidate + 1]
+            ].tolist()
+        pair.name, *pair.aliases = names
+        pair.name_spans = _merged(spans)
 
-    def _spelled(self, option: Option) -> str:
-        start, end = self._written[option.candidate]
-        return tidy_name(self._table.sheet.text[start:end])
+
+def _visible_statement(page: Page, statements: list[AddressMatch], start: int) -> Span:
+    """The statement at `start`, unless that is in JSON-LD and the page also shows one."""
+    body_end = page.json_ld[0][0][0] if page.json_ld else len(page.text)
+    if start < body_end or statements[0].start >= body_end:
+        for match in statements:
+            if match.start == start:
+                return match.start, match.end
+    return statements[0].start, statements[0].end
+
+
+def _merged(spans: list[list[int]]) -> list[Span]:
+    merged: list[Span] = []
+    reach = 0
+    for start, end in sorted(spans):
+        if end > reach:
+            merged.append((merged.pop()[0] if start < reach else start, end))
+            reach = end
+    return merged

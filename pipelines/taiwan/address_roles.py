@@ -19,7 +19,7 @@ ADDRESS_ROLES = {
     "current": "新址|現址|搬到|搬至|遷至|遷到|移至|現在|目前",
     "parking": "停車",
     "venue": "舉辦|舉行|活動|會場|報名|集合|登場|辦理|展出",
-    "publisher": "版權|©|Copyright|[Rr]eserved|讀者|投稿|客服|總公司|總部|編輯部",
+    "publisher": "版權|©|Copyright|Reserved|reserved|讀者|投稿|客服|總公司|總部|編輯部",
     "landmark": "對面|隔壁|旁邊|附近|正對|導航",
     "branch": "分店|本店|總店|門市|二店|另一",
 }

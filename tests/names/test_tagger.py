@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from pipelines.names.characters import letters_of, tidy_name
 from pipelines.names.sheet import Sheet
-from pipelines.names.tagger import FAINTEST, TAGS, NameTagger, Stretches, spans_of_tags
+from pipelines.names.stretches import Stretches
+from pipelines.names.tagger import FAINTEST, TAGS, NameTagger, spans_of_tags
 from pipelines.records import Page
 
 
@@ -18,7 +19,7 @@ def tagger():
 
 def whole(text):
     sheet = Sheet([Page("", text)], [()])
-    return sheet, Stretches.covering(sheet, sheet.token_spans([[(0, len(text))]]))
+    return sheet, Stretches.covering(sheet.token_spans([[(0, len(text))]]))
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class Shop:
 
 def stories_in(examples: Sequence[Example]) -> Iterator[Story]:
     for example in examples:
-        page, addresses = example.item.page, example.item.address_spans()
+        page, addresses = example.item.page, example.item.address_spans
         if len(example.places) != 1 or example.places[0].optional or not example.places[0].names:
             continue
         names, text = example.places[0].names, page.text

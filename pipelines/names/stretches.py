@@ -1,0 +1,29 @@
+"""The runs of a sheet's tokens that are tagged."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelines.learning.chain import Integers
+from pipelines.names.sheet import runs
+
+
+class Stretches(NamedTuple):
+    """Stretch `k` is `tokens[bounds[k]:bounds[k + 1]]`."""
+
+    tokens: NDArray[np.intp]
+    bounds: Integers
+
+    @classmethod
+    def covering(cls, spans: Integers) -> Self:
+        """Token spans that touch or overlap become one stretch."""
+        firsts, ends = np.sort(spans[spans[:, 0] < spans[:, 1]], axis=0).T
+        apart = np.ones(len(firsts) + 1, np.bool_)
+        apart[1:-1] = firsts[1:] > ends[:-1]
+        firsts, ends = firsts[apart[:-1]], ends[apart[1:]]
+        bounds = np.append(0, np.cumsum(ends - firsts))
+        return cls(runs(firsts, ends - firsts), bounds.astype(np.int32))
+
+    def spans(self) -> Integers:
+        return np.stack([self.tokens[self.bounds[:-1]], self.tokens[self.bounds[1:] - 1] + 1], axis=1)
