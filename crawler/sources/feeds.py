@@ -12,12 +12,12 @@ from datetime import MAXYEAR, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
 from crawler.failures import FetchError
 from crawler.sources.base import Answer, Listing, Source
 from crawler.sources.html import parse_html, select_links
 from pipelines.pages.dates import TAIWAN
+from pipelines.pages.decoding import decode_body
 from store.frontier import Link
 
 #: The sitemap protocol's own limit.
@@ -70,7 +70,7 @@ class Feed(Source):
 
 
 def _read_any(answer: Answer) -> Listing:
-    text = html_to_unicode(answer.headers.get("content-type"), answer.body)[1].strip()
+    text = decode_body(answer.headers.get("content-type"), answer.body)[1].strip()
     if text.startswith(("http://", "https://")):
         return Listing.of((line, None) for line in text.split(maxsplit=MAX_LINKS)[:MAX_LINKS])
     root = _parse_xml(text)

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from w3lib.encoding import html_to_unicode
-
 from crawler.failures import FetchError
 from crawler.sources.base import Answer
 from pipelines.errors import KaimuError
+from pipelines.pages.decoding import decode_body
 from store.urls import clean_url
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def parse_html(answer: Answer) -> tuple["BeautifulSoup", str]:
 
     if answer.body.count(b"<") > MAX_TAGS:
         raise FetchError("too large", f"over {MAX_TAGS} tags")
-    text = html_to_unicode(answer.headers.get("content-type"), answer.body)[1]
+    text = decode_body(answer.headers.get("content-type"), answer.body)[1]
     soup = BeautifulSoup(f"<!DOCTYPE html>{text}", "lxml")
     bases = (clean_url(link, answer.url) for link in select_links(soup, "base"))
     return soup, next(bases, None) or answer.url

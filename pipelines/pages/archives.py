@@ -12,9 +12,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
-from w3lib.encoding import html_to_unicode
 
 from pipelines.errors import KaimuError
+from pipelines.pages.decoding import decode_body
 from pipelines.pages.limits import MAX_BYTES, MAX_HEADER_BYTES, UnreadablePage
 from pipelines.records import RawPage
 
@@ -62,7 +62,7 @@ def _pages_in(stream: BufferedReader | gzip.GzipFile, path: Path) -> Iterator[Ra
 
 def _content_type(path: Path, body: bytes) -> str:
     """A saved page's name often misleads (shop.com, index.php), so its opening comes first."""
-    opening = html_to_unicode(None, body[:OPENING_BYTES])[1]
+    opening = decode_body(None, body[:OPENING_BYTES])[1]
     if HTML_OPENING.match(opening):
         return "text/html"
     named = mimetypes.guess_type(path)[0]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode
 
 from pipelines.errors import PageRefusedError
 from pipelines.pages.dates import byline_moment, parse_moment
+from pipelines.pages.decoding import decode_body
 from pipelines.pages.fields import find_fields
 from pipelines.pages.json_ld import objects_in, place_line
 from pipelines.pages.layout import BREAK, CLOSE, FURNITURE, HEADINGS, LINK, PLACE, UNLINK, lay_out
@@ -48,7 +48,7 @@ class _Tagged:
 
 def decode(raw: RawPage) -> str:
     check_body(raw)
-    encoding, source = html_to_unicode(raw.content_type, raw.body)
+    encoding, source = decode_body(raw.content_type, raw.body)
     check_reading(raw.body, encoding, source)
     return source
 

@@ -164,6 +164,11 @@ def test_a_map_link_adds_no_white_space():
     assert body_lines(page) == ["見 地圖 。", "湯"]
 
 
+@pytest.mark.parametrize("tag", ['<meta name="a">', "<META charset=utf-8>"])
+def test_a_page_may_be_cut_short_anywhere_in_a_tag(tag):
+    assert {read(f"<p>湯{tag[:cut]}").text for cut in range(3, len(tag))} == {"\n湯"}
+
+
 def test_plain_text_is_not_read_as_markup():
     assert body_lines(read("a <b> c\r\n\r\n d &amp;\re", "text/plain")) == ["a <b> c", "d &amp;", "e"]
 
