@@ -4,6 +4,7 @@ Settings come from kaimu.toml and `KAIMU_*`, as for the commands.
 """
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import fields
 from datetime import time
 from functools import cache
 from os import PathLike, fspath
@@ -13,6 +14,7 @@ from warnings import warn
 
 import orjson
 
+from kaimu.arguments import MAPPING, PATH, TEXT, TEXT_OR_BYTES, TIME, WHOLE_NUMBER, each_text
 from pipelines.errors import KaimuError
 from workers.settings import load_settings
 
@@ -48,6 +50,10 @@ def extract(*files: Location, everything: bool = False, processes: int = 1) -> I
     """The places in HTML, text or WARC files. A page or file that cannot be read is a warning."""
     from kaimu.extraction import extract_files
 
+    PATH.check(**{f"files[{index}]": file for index, file in enumerate(files)})
+    WHOLE_NUMBER.check(processes=processes)
+    if processes < 1:
+        raise KaimuError("`processes` must be at least 1")
     for json_lines, failures in extract_files(map(Path, files), load_settings(), everything, processes):
         for failure in failures:
             warn(failure.reason, stacklevel=2)
@@ -61,6 +67,8 @@ def extract_page(
     from kaimu.extraction import miner_for, row_of
     from pipelines.records import RawPage
 
+    TEXT_OR_BYTES.check(content=content)
+    TEXT.check(url=url, content_type=content_type)
     if isinstance(content, str):
         content_type = f"{content_type.partition(';')[0]}; charset=utf-8"
         content = content.encode(errors="replace")
@@ -73,13 +81,14 @@ def extract_page(
 
 def addresses(texts: str | Iterable[str]) -> list[Row]:
     """The parts and the position of each address, in order."""
-    return list(_geocoder(load_settings().models).rows([texts] if isinstance(texts, str) else texts))
+    return list(_geocoder(load_settings().models).rows(each_text("texts", texts)))
 
 
 def activities(text: str, entities: Collection[str] = ()) -> "list[Activity]":
     from pipelines.activities.extractor import extract_activities
 
-    return extract_activities(text, entities, load_settings().models)
+    TEXT.check(text=text)
+    return extract_activities(text, list(each_text("entities", entities)), load_settings().models)
 
 
 def timeslots(
@@ -87,6 +96,9 @@ def timeslots(
 ) -> "list[TaggedSentence]":
     from pipelines.timeslots.tagger import tag_time_slots
 
+    TEXT.check(text=text)
+    TEXT.or_none().check(language=language)
+    TIME.or_none().check(posted=posted)
     return tag_time_slots(text, language, posted, load_settings().models)
 
 
@@ -109,11 +121,19 @@ def import_base_map(file: Location, store: Location | None = None, **options: An
     from store.basemap import importing
     from store.basemap.options import ImportOptions
 
+    PATH.check(file=file)
+    known = [field.name for field in fields(ImportOptions)]
+    if unknown := options.keys() - set(known):
+        raise KaimuError(f"{min(unknown)} is not an option; choose from {', '.join(known)}")
+    chosen = ImportOptions(**{name: value for name, value in options.items() if value is not None})
+    TEXT.or_none().check(sheet=chosen.sheet, county=chosen.county, crs=chosen.crs)
+    MAPPING.check(columns=chosen.columns)
+    TEXT.check(**{f"columns[{field!r}]": header for field, header in chosen.columns.items()})
     with _open(store, create=True) as opened:
         return importing.import_base_map(
             opened,
             Path(file),
-            ImportOptions(**options),
+            chosen,
             load_settings().models,
             lambda problem: warn(str(problem), stacklevel=2),
         )
@@ -133,6 +153,7 @@ def changes(store: Location | None = None, after: int = 0, **filters: Any) -> It
     from store.exports.filters import PlaceFilter
     from store.exports.reading import read_changes
 
+    WHOLE_NUMBER.check(after=after)
     with _open(store) as opened, opened.read() as connection:
         yield from read_changes(connection, wanted=PlaceFilter.checked(**filters), after=after)
 
@@ -142,6 +163,7 @@ def export(out: Location, store: Location | None = None, **filters: Any) -> int:
     from store.exports.files import export_places
     from store.exports.filters import PlaceFilter
 
+    PATH.check(out=out)
     with _open(store) as opened:
         return export_places(opened, Path(out), PlaceFilter.checked(**filters)).rows
 
@@ -149,7 +171,8 @@ def export(out: Location, store: Location | None = None, **filters: Any) -> int:
 def _open(store: Location | None, create: bool = False) -> "Store":
     from store.database import open_store
 
-    return open_store(load_settings(store=fspath(store) if store else None).store, create=create)
+    PATH.or_none().check(store=store)
+    return open_store(load_settings(store=None if store is None else fspath(store)).store, create=create)
 
 
 @cache

@@ -5,6 +5,7 @@ import importlib
 import pkgutil
 import sys
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -20,6 +21,23 @@ app = typer.Typer(
 )
 for module in pkgutil.iter_modules(kaimu.commands.__path__):
     app.add_typer(importlib.import_module(f"kaimu.commands.{module.name}").app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"kaimu {version('kaimu')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

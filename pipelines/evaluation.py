@@ -70,9 +70,10 @@ def read_labels(path: Path) -> dict[str, list[PlaceLabel]]:
             raise KaimuError(
                 f"{path}, line {number}: {'.'.join(map(str, fault['loc']))} {fault['msg']}"
             ) from None
-        labels[label.url if "://" in label.url else (path.parent / label.url).resolve().as_uri()] = (
-            label.places
-        )
+        url = label.url if "://" in label.url else (path.parent / label.url).resolve().as_uri()
+        if url in labels:
+            raise KaimuError(f"{path}, line {number}: {label.url} has an earlier line; give a page one")
+        labels[url] = label.places
     return labels
 
 
@@ -92,7 +93,9 @@ def evaluate_pages(
             place.optional or place.event == (mention.event and mention.event.kind)
         )
 
-    mined = miner.mine([raw for raw in pages if raw.url in labels])
+    # A page that the files hold twice is scored once.
+    labelled = {raw.url: raw for raw in pages if raw.url in labels}
+    mined = miner.mine(list(labelled.values()))
     if not mined:
         raise KaimuError("none of the pages has a label: the labels' `url` values match no page")
     addresses, pairs, events, overconfidence, rated = Tally(), Tally(), Tally(), [0.0] * CONFIDENCE_BINS, 0
@@ -109,6 +112,7 @@ def evaluate_pages(
                 rated += 1
     return {
         "pages": len(mined),
+        "missing": [url for url in labels if url not in labelled],
         "address": addresses.figures(),
         "pair": pairs.figures(),
         "event": events.figures(),

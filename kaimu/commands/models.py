@@ -68,4 +68,10 @@ def evaluate(
     from workers.settings import load_settings
 
     pages = (raw for path in files_in(files) for raw in read_pages(path))
-    typer.echo(orjson.dumps(evaluate_pages(Miner(load_settings(models=models)), pages, read_labels(labels))))
+    scores = evaluate_pages(Miner(load_settings(models=models)), pages, read_labels(labels))
+    typer.echo(orjson.dumps(scores))
+    if missing := scores["missing"]:
+        raise KaimuError(
+            f"the scores leave out {len(missing):,} of the {len(missing) + scores['pages']:,} labelled "
+            f"pages, which the files lack, such as {missing[0]}"
+        )

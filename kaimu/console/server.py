@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from ipaddress import ip_address
+from pathlib import Path
 
 import uvicorn
 
@@ -12,7 +13,7 @@ from crawler.garbage import rarer_garbage_collection
 from kaimu.console.app import make_app
 from kaimu.console.state import Console
 from pipelines.errors import KaimuError
-from store.database import open_store
+from store.database import Store, open_store
 from workers.settings import Settings
 
 SECONDS_TO_FINISH_REQUESTS = 3
@@ -35,7 +36,7 @@ def open_console(
     port = settings.console_port if port is None else port
     with (
         _listen(host or settings.console_host, port, settings) as listener,
-        open_store(settings.store, create=True) as store,
+        _open_store(settings) as store,
         closing(Console(store, settings)) as console,
         # A full collection holds a page up for a tenth of a second.
         rarer_garbage_collection(),
@@ -49,6 +50,14 @@ def open_console(
             timeout_graceful_shutdown=SECONDS_TO_FINISH_REQUESTS,
         )
         yield uvicorn.Server(config), listener
+
+
+def _open_store(settings: Settings) -> Store:
+    """A store that was named and is missing is a slip, except in a cluster: its nodes start in any order."""
+    is_first_use = "store" not in settings.model_fields_set and not Path(settings.store).exists()
+    if is_first_use:
+        print(f"Making an empty store, {settings.store}. --store opens another.", file=sys.stderr)
+    return open_store(settings.store, create=is_first_use or bool(settings.broker))
 
 
 def _listen(host: str, port: int, settings: Settings) -> socket.socket:

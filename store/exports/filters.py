@@ -84,8 +84,11 @@ class PlaceFilter(BaseModel):
 
     @field_validator("counties", "statuses", "novelty", mode="before")
     @classmethod
-    def _split_at_commas(cls, given: str | Collection[str]) -> list[str]:
-        joined = given if isinstance(given, str) else ",".join(given)
+    def _split_at_commas(cls, given: Any) -> list[str]:
+        try:
+            joined = given if isinstance(given, str) else ",".join(given)
+        except TypeError:
+            raise ValueError("give a string, or a list of strings") from None
         return [word.strip() for word in joined.replace("，", ",").split(",") if word.strip()]
 
     @field_validator("counties")

@@ -3,6 +3,7 @@ import pytest
 from kaimu.console.guesses import MOST_GUESSES
 from kaimu.console.server import open_console
 from pipelines.errors import KaimuError
+from store.database import open_store
 from tests.console.serving import listed, parsed, texts
 from workers.settings import Settings
 
@@ -19,13 +20,24 @@ def test_it_goes_beyond_loopback_only_with_a_secret(tmp_path, exposed):
     assert not list(tmp_path.iterdir())
 
 
-def test_it_listens_on_loopback_and_says_when_the_port_is_taken(tmp_path):
-    settings = Settings(store=str(tmp_path / "kaimu.db"))
+def test_it_listens_on_loopback_and_says_when_the_port_is_taken(sqlite_store):
+    settings = Settings(store=sqlite_store.location)
     with open_console(settings, 0) as (_, listener):
         address, port = listener.getsockname()
         assert address == "127.0.0.1"
         with pytest.raises(KaimuError, match="another --host or --port"), open_console(settings, port):
             pass
+
+
+def test_it_makes_the_default_store_on_first_use_and_says_so(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with open_console(Settings(), 0):
+        assert (tmp_path / "kaimu.db").exists() and "an empty store" in capsys.readouterr().err
+
+
+def test_in_a_cluster_it_may_start_before_the_workers(store_location):
+    with open_console(Settings(store=store_location, broker="redis://127.0.0.1:1"), 0):
+        open_store(store_location).close()
 
 
 def test_a_foreign_host_is_refused(serve, town):

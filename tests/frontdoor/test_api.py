@@ -69,6 +69,41 @@ def test_a_mistake_is_a_kaimu_error_with_advice(demo, call, advice):
         call(demo[1])
 
 
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        (lambda store: list(kaimu.extract([store])), r"`files\[0\]` must be a path, not list"),
+        (lambda store: list(kaimu.extract(store, processes="2")), "`processes` must be a whole number"),
+        (lambda store: list(kaimu.extract(store, processes=-1)), "at least 1"),
+        (lambda store: kaimu.extract_page(None), "`content` must be a string or bytes, not NoneType"),
+        (lambda store: kaimu.extract_page("", url=store), "`url` must be a string"),
+        (lambda store: kaimu.addresses(5), "`texts` must be a string, or a list"),
+        (
+            lambda store: kaimu.addresses(["中山路1號", float("nan")]),
+            r"`texts\[1\]` must be a string, not float",
+        ),
+        (lambda store: kaimu.activities(b"text"), "`text` must be a string, not bytes"),
+        (lambda store: kaimu.timeslots("早上", posted="08:00"), "`posted` must be a datetime.time"),
+        (lambda store: kaimu.run(store=store, cities=5), "cities"),
+        (lambda store: kaimu.import_base_map(None, store), "`file` must be a path"),
+        (lambda store: kaimu.import_base_map("map.csv", store, colums={}), "choose from columns"),
+        (lambda store: kaimu.import_base_map("map.csv", store, columns=["name"]), "`columns` must be a dict"),
+        (lambda store: list(kaimu.places(5)), "`store` must be a path"),
+        (lambda store: list(kaimu.places(store, counties=[5])), "counties: give a string"),
+        (lambda store: list(kaimu.changes(store, after="3")), "`after` must be a whole number"),
+        (lambda store: kaimu.export(None, store), "`out` must be a path"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(demo, call, advice):
+    with pytest.raises(kaimu.KaimuError, match=advice):
+        call(demo[1])
+
+
+def test_one_entity_is_not_taken_for_its_letters():
+    text = "Google bought DoubleClick in April 2007."
+    assert (len(kaimu.activities(text, "Google")), len(kaimu.activities(text, "Oracle"))) == (1, 0)
+
+
 def test_mining_imports_no_crawler_database_or_trainer(post):
     script = f"import kaimu, sys; list(kaimu.extract({str(post)!r})); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()

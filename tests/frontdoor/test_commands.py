@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 
 import kaimu
 from kaimu.cli import app
+from tests.support import cluster
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
@@ -33,6 +35,39 @@ def test_each_command_has_help_and_is_in_the_manual(name):
     options = [parameter for parameter in COMMANDS[name].params if parameter.opts[0].startswith("--")]
     assert [option.opts[0] for option in options if not option.help] == []
     assert re.search(f"`{name}[ `]", REFERENCE)
+
+
+def test_the_version_is_the_projects():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"kaimu {version}\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("console --port 0", "status", "alive", "pause", "resume", "stop", "remine", "requeue", "changes"),
+        *(
+            "export -",
+            "place find 麵",
+            "place review",
+            "place undo 1",
+            "forget a.example",
+            "backup b.db",
+            "train",
+        ),
+    ],
+)
+def test_a_mistyped_store_is_named_and_not_made(tmp_path, command):
+    done = subprocess.run(
+        [*cluster.KAIMU, *command.split(), "--store", "typo.db"],
+        cwd=tmp_path,
+        env=cluster.environment(),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == 1 and f"there is no store at {tmp_path / 'typo.db'}" in done.stderr
+    assert not list(tmp_path.iterdir())
 
 
 def test_each_field_of_extract_is_in_the_manual(post):
