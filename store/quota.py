@@ -1,13 +1,13 @@
 """The rate, the daily quota and the cool-off of each search endpoint, for each outgoing IP."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, select, update
 
-from pipelines.pages.dates import TAIWAN
 from store.database import lock, upsert
+from store.days import taiwan_day
 from store.schema.crawl import quotas
 
 #: Connecting times out after this, so a request that arrives at all has arrived by then.
@@ -45,10 +45,6 @@ class Denial(NamedTuple):
     until: datetime | None
     #: None when it is only too soon after the last search.
     reason: str | None = None
-
-
-def taiwan_day(moment: datetime) -> date:
-    return moment.astimezone(TAIWAN).date()
 
 
 def check_quota(connection: Connection, allowance: Allowance, now: datetime) -> Denial | None:

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kaimu.operations.options import BrokerOption, JsonOption
-from kaimu.options import StoreOption
+from kaimu.options import BrokerOption, JsonOption, StoreOption
 from pipelines.errors import KaimuError
 
 NO_RUN = "no run is in progress"

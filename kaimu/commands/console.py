@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kaimu.operations.options import BrokerOption
-from kaimu.options import StoreOption
+from kaimu.options import BrokerOption, StoreOption
 
 app = typer.Typer()
 

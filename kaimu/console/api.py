@@ -17,6 +17,7 @@ from kaimu.console.state import Shared
 from pipelines.errors import KaimuError
 from store.browsing import Area, cursor_of, page_of_places, published_place
 from store.database import utc_now
+from store.exports.features import JSON_OPTIONS
 from store.exports.filters import PlaceFilter
 from store.exports.reading import Row, latest_cursor, read_changes, read_evidence
 from store.places.lookup import current_id
@@ -117,5 +118,4 @@ def _page(
 
 def _json(answer: Row) -> Response:
     """Encoded as the exports are, so that the two agree to the letter."""
-    encoded = orjson.dumps(answer, option=orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS)
-    return Response(encoded, media_type="application/json")
+    return Response(orjson.dumps(answer, option=JSON_OPTIONS), media_type="application/json")

@@ -15,8 +15,7 @@ from pipelines.errors import KaimuError
 from store import extraction_queue, runs
 from store.browsing import count_found_since
 from store.database import utc_now
-from store.exports.filters import start_of
-from store.quota import taiwan_day
+from store.days import start_of, taiwan_day
 from store.sites import held_sites
 from store.sources import source_outcomes
 from workers.status import read_status

@@ -16,8 +16,9 @@ from kaimu.console.viewport import Viewport
 from pipelines.taiwan.regions import REGION_CODES
 from store import browsing, reviewing
 from store.browsing import Selection
+from store.days import today_in_taiwan
 from store.exports.files import stream_places
-from store.exports.filters import NOVELTIES, STATUSES, today_in_taiwan
+from store.exports.filters import NOVELTIES, STATUSES
 from store.exports.formats import FORMATS, format_named
 from store.exports.reading import Row
 from store.places.edits import EDITABLE

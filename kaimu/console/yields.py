@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from store.exports.filters import start_of, today_in_taiwan
+from store.days import start_of, today_in_taiwan
 from store.yields import Yield, yield_by
 
 DAYS = 14

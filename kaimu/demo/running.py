@@ -9,7 +9,8 @@ from kaimu.operations.progress import progress_line
 from kaimu.operations.reports import progress_of
 from pipelines.errors import KaimuError
 from store.database import open_store
-from store.exports.filters import PlaceFilter, today_in_taiwan
+from store.days import today_in_taiwan
+from store.exports.filters import PlaceFilter
 from store.exports.reading import read_places
 from workers.running import run_to_end
 from workers.settings import Settings

@@ -71,3 +71,8 @@ _SPELLINGS = _spellings()
 def county_named(text: str) -> str | None:
     """臺北市 for 台北市, 台北, TW-TPE or TPE. 新竹 and 嘉義 each name two, and so give None."""
     return _SPELLINGS.get(text.strip().upper().replace("台", "臺"))
+
+
+def is_in_taiwan(lat: float, lon: float) -> bool:
+    south, west, north, east = BOUNDS
+    return south <= lat <= north and west <= lon <= east

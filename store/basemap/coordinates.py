@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from pipelines.errors import KaimuError
-from pipelines.taiwan.regions import BOUNDS
+from pipelines.taiwan.regions import is_in_taiwan
 from store.basemap.cells import Point
 from store.basemap.columns import quoted
 
@@ -58,7 +58,7 @@ class PointReader:
         # Taiwan's latitudes and longitudes do not overlap, so either order is unambiguous.
         for x, y in ((first, second), (second, first)):
             lon, lat = self._to_degrees.transform(x, y) if self._to_degrees else (x, y)
-            if BOUNDS[0] <= lat <= BOUNDS[2] and BOUNDS[1] <= lon <= BOUNDS[3]:
+            if is_in_taiwan(lat, lon):
                 return round(lat, 7), round(lon, 7)
         in_metres = not self._to_degrees and min(first, second) > _METRES
         advice = "; if they are TWD97 in metres, give --crs EPSG:3826" if in_metres else ""

@@ -1,41 +1,29 @@
 """Loads the user's base map in one transaction, so that a failed import changes nothing."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from pipelines.addresses.records import Address
 from pipelines.errors import KaimuError
-from pipelines.matching.keys import digest, door_key, name_key, street_key, street_of
-from store.basemap.cells import cell_key
 from store.basemap.columns import ADDRESS, NAME, POSITION, quoted
-from store.basemap.entries import BATCH_ROWS, LONGEST_FIELD, Entries, Entry, Report, naming_the_file
+from store.basemap.entries import BATCH_ROWS, Entries, Entry, Report, naming_the_file
 from store.basemap.matching import match_all_places
 from store.basemap.options import ImportOptions
-from store.basemap.shortlist import terms_of
+from store.basemap.rows import BaseRow, base_row, fault_of, id_of, is_another_place, warnings_of
 from store.batches import for_keys, for_rows, has_key
 from store.database import Store, lock, upsert, utc_now
 from store.places.entries import PLACES_LOCK
 from store.schema.basemap import base_imports, base_places
 
-LONGEST_ID = 200
-MOST_ALIASES = 4
 #: A file at the same path may always lose this many rows.
 FEW_ROWS = 10
 
 _CONTENT = ("name", "aliases", "address", "phone", "lat", "lon")
 _STORED = select(*base_places.c[("id", "import_id", "county", *_CONTENT)]).where(has_key(base_places.c.id))
-# As `kaimu export` and other programs write text that a spreadsheet would alter.
-_SPREADSHEET_GUARD = re.compile(r"^'(?=[-+=@\d])")
-
-BaseRow = dict[str, Any]
 
 
 @dataclass(slots=True)
@@ -138,15 +126,15 @@ class _Loader:
         return Path(file).name == Path(self._file).name and shared > 0 and absent <= shared
 
     def _save(self, batch: list[Entry]) -> None:
-        ids = [_id_of(entry) for entry in batch]
+        ids = [id_of(entry) for entry in batch]
         stored = {row.id: row._asdict() for row in for_keys(self._connection, _STORED, set(ids))}
         rows: dict[str, BaseRow] = {}
         for row_id, entry in zip(ids, batch, strict=True):
-            if fault := _fault(entry, row_id):
+            if fault := fault_of(entry, row_id):
                 self._entries.complain(entry.where, fault)
                 self._turned_bad |= {row_id} & stored.keys()
                 continue
-            row = _base_row(entry) | {"id": row_id, "import_id": self._import_id}
+            row = base_row(entry) | {"id": row_id, "import_id": self._import_id}
             if self._admit(entry, row, stored.get(row_id)):
                 rows[row_id] = stored[row_id] = row
         self._write(list(rows.values()))
@@ -158,10 +146,10 @@ class _Loader:
             if "id" in entry.fields and not same:
                 self._entries.complain(entry.where, f"an earlier row has the id {quoted([row['id']])}")
             return False
-        for warning in _warnings(entry):
+        for warning in warnings_of(entry):
             self._entries.complain(entry.where, warning, skipped=False)
         if earlier:
-            tally = self._clashing if _is_another_place(row, earlier) else self._shared
+            tally = self._clashing if is_another_place(row, earlier) else self._shared
             tally[self._files[earlier["import_id"]]] += 1
         self.imported.added += not earlier
         self.imported.unchanged += same
@@ -175,63 +163,3 @@ class _Loader:
             for_rows(
                 self._connection, insert.on_conflict_do_update(index_elements=["id"], set_=changed), rows
             )
-
-
-def _is_another_place(row: BaseRow, earlier: BaseRow) -> bool:
-    """A place may be renamed or move, but hardly both at once, nor to another county."""
-    if row["county"] and earlier["county"] and row["county"] != earlier["county"]:
-        return True
-    here, there = (one["address"] or (one["lat"], one["lon"]) for one in (row, earlier))
-    return bool(row["name"] != earlier["name"] and here != there)
-
-
-def _id_of(entry: Entry) -> str:
-    if given := entry.fields.get("id"):
-        return given
-    site = entry.address_text if entry.address and entry.address.number else (entry.address_text, entry.point)
-    return f"row-{digest(f'{_name_of(entry)} {site}') % 2**64:016x}"
-
-
-def _name_of(entry: Entry) -> str:
-    return _SPREADSHEET_GUARD.sub("", entry.fields.get("name", ""))[:LONGEST_FIELD]
-
-
-def _fault(entry: Entry, row_id: str) -> str | None:
-    if entry.fault:
-        return entry.fault
-    if "name" not in entry.fields:
-        return "it has no name"
-    if len(row_id) > LONGEST_ID:
-        return f"its id is longer than {LONGEST_ID} characters"
-    if entry.point or (entry.address and street_of(entry.address)):
-        return None
-    return f"{entry.address_fault}, and {entry.point_fault or 'it has no coordinates'}"
-
-
-def _warnings(entry: Entry) -> Iterator[str]:
-    if entry.point_fault:
-        yield entry.point_fault
-    if "\ufffd" in entry.fields["name"]:
-        yield "its name holds a character that could not be decoded"
-
-
-def _base_row(entry: Entry) -> BaseRow:
-    name, address = _name_of(entry), entry.address or Address()
-    others = (alias.strip() for alias in entry.fields.get("aliases", "")[:LONGEST_FIELD].split(";"))
-    aliases = [alias for alias in dict.fromkeys(others) if alias and alias != name][:MOST_ALIASES]
-    phone = entry.fields.get("phone", "")[:LONGEST_FIELD] or None
-    has_door = address.county and address.number
-    lat, lon = entry.point or (None, None)
-    return {
-        "name": name,
-        "aliases": aliases or None,
-        "address": entry.address_text or None,
-        "phone": phone,
-        "county": address.county,
-        "lat": lat,
-        "lon": lon,
-        "terms": terms_of(name, aliases, phone),
-        "site_key": cell_key(entry.point) if entry.point and not has_door else door_key(address),
-        "street_key": street_key(name, address) if street_of(address) else None,
-        "name_key": name_key(name, address) if address.county else None,
-    }

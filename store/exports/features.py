@@ -8,7 +8,7 @@ import orjson
 from store.exports.reading import Row, Rows
 
 RECORD_SEPARATOR = b"\x1e"
-_OPTIONS = orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS
+JSON_OPTIONS = orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS
 _TASKS = {"closed": "Check that it has closed", "moved": "Check that it has moved here"}
 # MapRoulette shows `name` and its like to the mapper, under OpenStreetMap's own keys where there is one.
 _TASK_PROPERTIES = {
@@ -52,4 +52,4 @@ def _feature(row: Row, properties: Row) -> Row:
 
 
 def _line(value: Any) -> bytes:
-    return orjson.dumps(value, option=_OPTIONS | orjson.OPT_APPEND_NEWLINE)
+    return orjson.dumps(value, option=JSON_OPTIONS | orjson.OPT_APPEND_NEWLINE)

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -18,20 +18,13 @@ from pydantic import (
 
 from pipelines.addresses.suggestions import county_hint
 from pipelines.errors import KaimuError
-from pipelines.pages.dates import TAIWAN, parse_moment
+from pipelines.pages.dates import parse_moment
 from pipelines.taiwan.regions import county_named
+from store.days import today_in_taiwan
 
 STATUSES = ("opening_soon", "open", "closed", "moved")
 NOVELTIES = ("newly_opened", "missing", "known")
 WINDOW_DAYS = 90
-
-
-def today_in_taiwan() -> date:
-    return datetime.now(TAIWAN).date()
-
-
-def start_of(day: date) -> datetime:
-    return datetime.combine(day, time(), TAIWAN)
 
 
 def _read_day(given: object) -> date:

@@ -5,7 +5,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, Select, and_, case, exists, or_, select
 
-from store.exports.filters import PlaceFilter, start_of
+from store.days import start_of
+from store.exports.filters import PlaceFilter
 from store.schema.basemap import base_matches, base_places
 from store.schema.places import changes, evidence, listings, mentions, places
 

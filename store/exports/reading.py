@@ -31,16 +31,8 @@ class Rows(Iterator[Row]):
         return row
 
 
-def read_places(
-    connection: Connection,
-    wanted: PlaceFilter,
-    *where: ColumnElement[bool],
-    after: str | None = None,
-    limit: int | None = None,
-) -> Rows:
-    """In order of id. `after` is the last id of the page before."""
-    query = select_places(wanted).where(*where).order_by(places.c.id).limit(limit)
-    return Rows(connection, query.where(places.c.id > after) if after else query)
+def read_places(connection: Connection, wanted: PlaceFilter, *where: ColumnElement[bool]) -> Rows:
+    return Rows(connection, select_places(wanted).where(*where).order_by(places.c.id))
 
 
 def read_evidence(

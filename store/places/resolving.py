@@ -10,6 +10,7 @@ from pipelines.settings import MiningSettings
 from store.basemap.matching import match_changed_places
 from store.batches import for_keys, has_key, insert_rows, update_rows
 from store.database import lock
+from store.days import taiwan_day
 from store.places.description import position_columns
 from store.places.entries import PLACES_LOCK
 from store.places.evidence import load_evidence
@@ -17,7 +18,7 @@ from store.places.grouping import Grouping
 from store.places.identity import Identities, PlaceRow, assign_ids
 from store.places.neighbourhood import ENTRIES, Neighbourhood
 from store.places.publishing import publish
-from store.places.summary import NO_EVIDENCE, Summariser, day_in_taiwan
+from store.places.summary import NO_EVIDENCE, Summariser
 from store.schema.places import address_points, duplicates, listings, places
 from store.verification_queue import IS_QUEUED
 
@@ -46,7 +47,7 @@ def resolve_pending(
     lock(connection, PLACES_LOCK)
     oldest = ENTRIES.where(IS_QUEUED).order_by(listings.c.queued_at).limit(limit)
     if not (seeds := connection.execute(oldest).all()):
-        requeue_places(connection, places.c.due_on <= day_in_taiwan(now), now)
+        requeue_places(connection, places.c.due_on <= taiwan_day(now), now)
         seeds = connection.execute(oldest).all()
     return _resolve(connection, Neighbourhood(connection, seeds), settings, now)
 
@@ -71,7 +72,7 @@ def _resolve(
     identities = assign_ids(grouping.groups, stored, now)
 
     evidence = load_evidence(connection, grouping.group_of)
-    summariser = Summariser(around, grouping, evidence, settings.threshold, day_in_taiwan(now))
+    summariser = Summariser(around, grouping, evidence, settings.threshold, taiwan_day(now))
     rows = {
         place_id: summariser.summarise(group, stored.get(place_id))
         for group, place_id in identities.id_of.items()

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from pipelines.matching.listing import Listing
+from store.days import taiwan_day
 from store.places.confidence import place_confidence, usefulness, weigh
 from store.places.description import (
     ATTRIBUTES,
@@ -37,10 +37,6 @@ _OVERTAKEN_BY_EVENTS = {
     "closed": {"status"},
     "opened": {"status"},
 }
-
-
-def day_in_taiwan(now: datetime) -> date:
-    return now.astimezone(ZoneInfo("Asia/Taipei")).date()
 
 
 def blank_row(listing: Listing) -> PlaceRow:
@@ -96,7 +92,7 @@ class Summariser:
             }
         for decision, _ in group.decisions:
             if decision.fields:
-                _apply_edit(row, decision.fields, day_in_taiwan(decision.decided_at), evidence)
+                _apply_edit(row, decision.fields, taiwan_day(decision.decided_at), evidence)
         return row
 
     def _from_evidence(self, group: Group, evidence: list[Evidence]) -> PlaceRow:

@@ -10,7 +10,7 @@ from kaimu.console.places import ROWS_A_PAGE
 from kaimu.console.viewport import Viewport
 from store import browsing
 from store.database import utc_now
-from store.exports.filters import today_in_taiwan
+from store.days import today_in_taiwan
 from store.exports.formats import FORMATS
 from store.schema.basemap import base_matches, base_places
 from tests.console.serving import MARKUP, listed, markup_pages, street_of_shops, texts

@@ -7,7 +7,7 @@ from sqlalchemy import update
 from crawler import fetching
 from store import frontier
 from store.database import utc_now
-from store.quota import taiwan_day
+from store.days import taiwan_day
 from store.runs import set_paused
 from store.schema.work import pages
 from tests.support.servers import wait_until

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from store.database import utc_now
+from store.days import taiwan_day
 from store.feeds import remember_feeds
-from store.quota import taiwan_day
 from store.searches import past_discovery
 from store.yields import Yield, yield_by
 from tests.support.evidence import PlaceTable, mention, page

@@ -9,7 +9,7 @@ import pytest
 
 import kaimu
 from kaimu.demo.sample_web import serving_sample_web
-from store.exports.filters import today_in_taiwan
+from store.days import today_in_taiwan
 from tests.support import cluster
 
 MANUAL = Path(__file__).parents[2] / "docs/python.md"

@@ -11,8 +11,9 @@ from typer.main import get_command
 
 from kaimu.cli import app
 from store.basemap.importing import import_base_map
+from store.days import today_in_taiwan
 from store.exports.files import export_places
-from store.exports.filters import PlaceFilter, today_in_taiwan
+from store.exports.filters import PlaceFilter
 from store.exports.queries import select_changes, select_evidence, select_places
 from tests.support.evidence import ELSEWHERE, event, mention, page
 from tests.support.shop_web import shop

@@ -10,7 +10,7 @@ from pipelines.errors import KaimuError
 from store.atomic import write_atomically
 from store.exports.files import export_changes, export_places
 from store.exports.filters import PlaceFilter
-from store.exports.reading import read_evidence, read_places
+from store.exports.reading import read_evidence
 from tests.support.evidence import NOW, mention, page
 from tests.support.tables import CAFE, RAMEN, TOWN, UNPINNED, places_by_name
 
@@ -68,17 +68,6 @@ def test_days_begin_at_midnight_in_taiwan(table):
 def test_a_mistyped_filter_is_refused_with_the_fix(wanted, message):
     with pytest.raises(KaimuError, match=message):
         PlaceFilter.checked(**wanted)
-
-
-def test_pages_of_places_follow_one_another(table):
-    table.add(*TOWN)
-
-    with table.store.read() as connection:
-        whole = list(read_places(connection, PlaceFilter()))
-        first = list(read_places(connection, PlaceFilter(), limit=2))
-        rest = list(read_places(connection, PlaceFilter(), after=first[-1]["id"], limit=2))
-
-    assert (len(first), first + rest) == (2, whole)
 
 
 def test_evidence_has_each_page_behind_the_chosen_places(table):

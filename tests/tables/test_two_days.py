@@ -3,7 +3,7 @@
 import json
 from contextlib import closing
 
-from store.exports.filters import today_in_taiwan
+from store.days import today_in_taiwan
 from tests.support import shop_web
 
 BASE_MAP = """\
