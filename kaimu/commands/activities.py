@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from pipelines.errors import KaimuError
+
 app = typer.Typer()
 
 
@@ -31,10 +33,13 @@ def activities(
         skipped.append(url)
         typer.echo(f"kaimu: skipped {url}: {why}", err=True)
 
-    for url, text in read_documents(files, skip):
-        for activity in extract_activities(text, entity or (), folder):
-            sys.stdout.buffer.write(
-                orjson.dumps(activity_line(url, activity), option=orjson.OPT_APPEND_NEWLINE)
-            )
+    for path in files:
+        try:
+            for url, text in read_documents([path], skip):
+                for activity in extract_activities(text, entity or (), folder):
+                    line = activity_line(url, activity)
+                    sys.stdout.buffer.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+        except KaimuError as error:
+            skip(path.resolve().as_uri(), str(error))
     if any(url.startswith("file:") for url in skipped):
         raise typer.Exit(1)

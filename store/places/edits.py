@@ -15,6 +15,7 @@ from pipelines.attributes.hours import read_hours
 from pipelines.errors import KaimuError
 from pipelines.positions.geometry import to_point
 from pipelines.taiwan.categories import CATEGORIES
+from pipelines.taiwan.regions import is_in_taiwan
 from store.places import models
 from store.places.description import ATTRIBUTES, NO_POSITION, position_columns
 from store.places.entries import address_from, address_parts
@@ -22,8 +23,6 @@ from store.places.timeline import Status, period
 
 EDITABLE = ("name", "address", "lat", "lon", "status", "opened_on", *ATTRIBUTES)
 LONGEST_VALUE = 255
-#: Taiwan with its outlying islands.
-_LATITUDES, _LONGITUDES = (21.0, 27.0), (118.0, 123.0)
 #: How far a pin may be from a door that the road model places, and from a road's or district's middle.
 _KM_FROM_DOOR, _KM_FROM_AREA = 15, 50
 # The vocabulary of OpenStreetMap's syntax, which says more than Kaimu can read from a page.
@@ -31,6 +30,8 @@ _OSM_HOURS = re.compile(
     r"(?:Mo|Tu|We|Th|Fr|Sa|Su|PH|SH|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|week|days?|off|closed|open"
     r'|unknown|sunrise|sunset|dawn|dusk|24/7|\d\d:\d\d|\d{1,4}+(?!:\d)|"[^"]*"|[-+,;|: \[\]()])+'
 )
+# Numbers that no month, week or weekday accounts for, as in 9-18, are times that lack their colons.
+_BARE_TIMES = re.compile(r"(?:^|[,;]|(?:Mo|Tu|We|Th|Fr|Sa|Su|PH|SH) ) ?\d{1,4} ?- ?\d{1,4}(?= ?(?:[,;]|$))")
 
 
 def checked_columns(
@@ -78,7 +79,7 @@ def _pin(lat_text: str, lon_text: str) -> dict[str, Any]:
         lat, lon = float(lat_text), float(lon_text)
     except ValueError:
         raise KaimuError("give both lat and lon, in decimal degrees") from None
-    if not (_LATITUDES[0] <= lat <= _LATITUDES[1] and _LONGITUDES[0] <= lon <= _LONGITUDES[1]):
+    if not is_in_taiwan(lat, lon):
         raise KaimuError(f"lat {lat}, lon {lon} is not in Taiwan")
     return position_columns(lat, lon, "house", "reviewer")
 
@@ -139,7 +140,8 @@ def _phone(text: str) -> str:
 
 
 def _opening_hours(text: str) -> str:
-    if hours := text if _OSM_HOURS.fullmatch(text) else read_hours(text):
+    is_osm = _OSM_HOURS.fullmatch(text) and not _BARE_TIMES.search(text)
+    if hours := text if is_osm else read_hours(text):
         return hours
     raise KaimuError(f"{text!r} is not opening hours such as Mo-Fr 09:00-18:00 or 週一至週五 9:00-18:00")
 

@@ -4,6 +4,7 @@ import pytest
 
 import kaimu
 from benchmarks.bad_input.pages import ADDRESS, PAGES, SHOP
+from tests.support import cluster
 
 SIZE = 8_000
 
@@ -25,3 +26,10 @@ def test_nul_and_lone_surrogates_leave_the_place_as_it_is():
 def test_too_many_addresses_are_refused():
     with pytest.raises(kaimu.KaimuError, match="more than 2,000 addresses"):
         kaimu.extract_page(PAGES["too many addresses"](50_000))
+
+
+def test_activities_reads_the_other_files_after_a_damaged_one(tmp_path):
+    (tmp_path / "cut.warc.gz").write_bytes(b"\x1f\x8b\x08")
+    (tmp_path / "news.txt").write_text("Google bought DoubleClick in April 2007.")
+    done = cluster.kaimu("activities", tmp_path / "cut.warc.gz", tmp_path / "news.txt")
+    assert done.returncode == 1 and "cut.warc.gz" in done.stderr and "DoubleClick" in done.stdout

@@ -118,6 +118,7 @@ def test_only_a_later_event_overrules_an_edited_status(quick_table):
         ({"opened_on": "2026-13"}, "must look like"),
         ({"phone": "12"}, "not a phone"),
         ({"opening_hours": "banana"}, "not opening hours"),
+        ({"opening_hours": "Mo-Fr 9-18"}, "not opening hours"),
         ({"website": "javascript:alert(1)"}, "http or https"),
     ],
 )
@@ -132,6 +133,8 @@ def test_a_bad_edit_is_refused(quick_table, fields, message):
     ("typed", "stored"),
     [
         ("週一至週五 9:00~18:00", "Mo-Fr 09:00-18:00"),
+        ("Mo-Fr 0900-1800", "Mo-Fr 09:00-18:00"),
+        ("Mo-Su 09:00-18:00; Feb 10-14 off", "Mo-Su 09:00-18:00; Feb 10-14 off"),
         ("Mo-Fr 9:00-18:00", "Mo-Fr 09:00-18:00"),
         ("Mo-Sa 09:00-18:00; Sa[2] off; PH off", "Mo-Sa 09:00-18:00; Sa[2] off; PH off"),
     ],
