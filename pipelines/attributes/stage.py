@@ -1,9 +1,9 @@
 """Gives each place on a page its attributes, leaving a field empty rather than take a neighbour's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
-from pipelines.attributes import json_ld
 from pipelines.attributes.brands import NO_BRAND, BrandAndBranch, Brands
 from pipelines.attributes.categories import Categoriser, Guess, categories_named
 from pipelines.attributes.details import Details
@@ -33,40 +33,26 @@ class AttributeReader:
         )
 
     def __call__(self, pages: Sequence[PairedPage]) -> list[list[Attributes]]:
-        pairs = [pair for paired in pages for pair in paired.pairs]
+        """Each attribute is read for the whole batch in turn, which keeps its work in the CPU's caches."""
+        places = [(paired.page, pair) for paired in pages for pair in paired.pairs]
+        pairs = [pair for _, pair in places]
         brands = [self._brands.read(pair.name, pair.aliases) if pair.name else NO_BRAND for pair in pairs]
-        businesses = zip(brands, self._categoriser.classify(list(map(_business, pairs, brands))), strict=True)
-        return [_attributes(paired, businesses) if paired.pairs else [] for paired in pages]
+        guesses = self._categoriser.classify(list(map(_business, pairs, brands)))
+        categories = [
+            _category(page, pair, brand, guess) if pair.name else None
+            for (page, pair), brand, guess in zip(places, brands, guesses, strict=True)
+        ]
+        details = [Details(paired) for paired in pages if paired.pairs]
+        phones = [phone for found in details for phone in found.phones()]
+        hours = [week for found in details for week in found.hours()]
+        websites = [url for found in details for url in found.websites()]
+        names, branches = [brand.brand for brand in brands], [brand.branch for brand in brands]
+        attributes = map(Attributes, phones, hours, names, branches, websites, categories)
+        return [list(islice(attributes, len(paired.pairs))) for paired in pages]
 
 
 def _business(pair: Pair, brand: BrandAndBranch) -> str:
     return (pair.name or "").replace(brand.branch or "", "")
-
-
-def _attributes(paired: PairedPage, businesses: Iterator[tuple[BrandAndBranch, Guess]]) -> list[Attributes]:
-    """Takes one of `businesses` for each pair."""
-    page, pairs = paired.page, paired.pairs
-    phones, hours, websites = json_ld.stated_details(paired)
-    details = Details(paired)
-    if len(phones) < len(pairs):
-        phones = details.phones() | phones
-    if len(hours) < len(pairs):
-        hours = details.hours() | hours
-    websites = details.websites() | websites
-    attributes = []
-    for index, pair in enumerate(pairs):
-        brand, guess = next(businesses)
-        attributes.append(
-            Attributes(
-                phone=phones.get(index),
-                opening_hours=hours.get(index),
-                brand=brand.brand,
-                branch=brand.branch,
-                website=websites.get(index),
-                category=_category(page, pair, brand, guess) if pair.name else None,
-            )
-        )
-    return attributes
 
 
 def _category(page: Page, pair: Pair, brand: BrandAndBranch, guess: Guess) -> str | None:

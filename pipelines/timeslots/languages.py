@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from pipelines.taiwan.time_words import AFTER_MINUTES, DAY_PARTS, MEALS, NOT_TIMES, WORD_CLASSES
 from pipelines.timeslots.cues import CueFinder, TimeWords
@@ -36,7 +36,7 @@ def chinese() -> Language:
         for index, words in enumerate(WORD_CLASSES.values())
         for word in words.split()
     }
-    finder = AhoCorasick(list(class_of), MatchKind.LeftmostLongest)
+    finder = AhoCorasick(list(class_of), MatchKind.LeftmostLongest, implementation=Implementation.DFA)
 
     def grammar(text: str) -> str:
         return "".join(map(class_of.__getitem__, finder.find_matches_as_strings(text)))
