@@ -4,6 +4,7 @@ A batch is one row of feature buckets for each item, with sequences laid end to 
 covers rows `bounds[k]` to `bounds[k + 1]`. Bucket 0 means "no feature" and never has a weight.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -25,9 +26,13 @@ class Chain:
     transitions: Scores  # tag before, tag after
 
     def scores(self, features: Integers) -> Scores:
-        """Quickest where `features` is stored by column."""
-        totals = np.zeros((len(features), self.weights.shape[1]), np.float32)
-        add_weights(totals.ravel(), as_rows(self.weights), np.ascontiguousarray(features.T))
+        return self.scores_of_blocks([features], len(features))
+
+    def scores_of_blocks(self, blocks: Iterable[Integers], item_count: int) -> Scores:
+        """Each block has some of the feature columns, and is best stored by column."""
+        totals, rows = np.zeros((item_count, self.weights.shape[1]), np.float32), as_rows(self.weights)
+        for block in blocks:
+            add_weights(totals.ravel(), rows, np.ascontiguousarray(block.T))
         return totals
 
     def best_tags(self, scores: Scores, bounds: Integers) -> Integers:

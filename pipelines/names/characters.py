@@ -2,11 +2,14 @@
 
 import re
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelines.compiling import compiled
+from pipelines.pages.code_points import codes_of
+
+Bytes = NDArray[np.uint8]
 Codes = NDArray[np.uint16]
 
 
@@ -33,7 +36,7 @@ def _fold_table() -> Codes:
     return table
 
 
-def _kind_table() -> NDArray[np.uint8]:
+def _kind_table() -> Bytes:
     table = np.full(2**16, Kind.SYMBOL, np.uint8)
     ranges = {
         Kind.HAN: ["\u3400\u9fff", "\uf900\ufaff", "々〇"],
@@ -59,13 +62,18 @@ def _kind_table() -> NDArray[np.uint8]:
 FOLDED, KINDS = _fold_table(), _kind_table()
 
 
-def code_points(text: str) -> NDArray[Any]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+def fold(points: NDArray[np.int32]) -> tuple[Codes, Bytes]:
+    """Lower case and half width, and the kind of each. All past the first plane, mostly emoji, become one."""
+    return _look_up(points, FOLDED, KINDS)
 
 
-def fold(points: NDArray[Any]) -> Codes:
-    """Lower case and half width. All code points past the first plane, mostly emoji, become one."""
-    return FOLDED.take(points, mode="clip")
+@compiled
+def _look_up(points: NDArray[np.int32], folded: Codes, kind_of: Bytes) -> tuple[Codes, Bytes]:
+    codes, kinds = np.empty(len(points), np.uint16), np.empty(len(points), np.uint8)
+    for at in range(len(points)):
+        code = folded[np.uint16(min(points[at], 0xFFFF))]
+        codes[at], kinds[at] = code, kind_of[code]
+    return codes, kinds
 
 
 def as_text(codes: Codes) -> str:
@@ -74,8 +82,8 @@ def as_text(codes: Codes) -> str:
 
 def letters_of(text: str) -> str:
     """The form in which two spellings of a name are compared."""
-    codes = fold(code_points(text))
-    return as_text(codes[KINDS[codes] < Kind.SPACE.value])
+    codes, kinds = fold(codes_of(text))
+    return as_text(codes[kinds < Kind.SPACE.value])
 
 
 BRACKETS = dict(zip("([{「『【《〈〔（［“", ")]}」』】》〉〕）］”", strict=True))

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from pipelines.compiling import compiled, inlined
 from pipelines.learning.chain import Integers
-from pipelines.names.characters import Kind
+from pipelines.names.characters import Bytes, Kind
 from pipelines.names.lexicon import LONGEST_GRAM, mix
-from pipelines.names.sheet import ADDRESS_TOKEN, Bytes, Zone
+from pipelines.names.sheet import ADDRESS_TOKEN, Zone
 
 NEAR_ADDRESS = 60  # tokens
 # One integer holds four counts: anywhere, in the title, in another zone for names, just before an address.

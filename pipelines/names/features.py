@@ -33,22 +33,24 @@ BUCKETS = 2**20
 #: The first columns are the paper's: the token itself, its twelve list features, Latin or digit, and symbol.
 PAPER_COLUMNS = 15
 NEIGHBOUR_COLUMNS = slice(33, 41)
-COLUMNS = 67
+COLUMNS, COLUMNS_AT_ONCE = 67, 10
 REACH = 3  # Features look this many tokens to either side.
 
 
-def token_features(sheet: Sheet, lexicon: Lexicon, stretches: Stretches) -> Integers:
-    """Stored by column, and worked out for the stretches and their margins alone."""
+def token_features(sheet: Sheet, lexicon: Lexicon, stretches: Stretches) -> Iterator[Integers]:
+    """A few columns at a time, so that a batch needs little memory. Each block is stored by column."""
     wanted = np.zeros(len(sheet.tokens.words), np.bool_)
     wanted[stretches.tokens] = True
     spans = stretches.spans()
     near = Stretches.covering(spans + np.array([-REACH, REACH])).tokens
     firsts, nothing = near.searchsorted(spans[:, 0]) - REACH, np.zeros(len(near), np.int32)
-    buckets = np.empty((COLUMNS, len(stretches.tokens)), np.int32)
-    for column, parts in enumerate(_features(sheet, lexicon, near, wanted)):
-        a, b, c = (*parts, nothing, nothing)[:3]
-        _hash(column, a, b, c, firsts, stretches.bounds, buckets)
-    return buckets.T
+    features = _features(sheet, lexicon, near, wanted)
+    for first in range(0, COLUMNS, COLUMNS_AT_ONCE):
+        block = np.empty((min(COLUMNS - first, COLUMNS_AT_ONCE), len(stretches.tokens)), np.int32)
+        for column, buckets in enumerate(block, first):
+            a, b, c = (*next(features), nothing, nothing)[:3]
+            _hash(column, a, b, c, firsts, stretches.bounds, buckets)
+        yield block.T
 
 
 def _shifted(values: NDArray[Any]) -> dict[int, Integers]:
@@ -141,4 +143,4 @@ def _hash(
         for step in range(bounds[stretch + 1] - row):
             at = np.uint64(first + step)
             value = np.int64(a[at]) + (np.int64(b[at]) << 21) + (np.int64(c[at]) << 42)
-            buckets[column, np.uint64(row + step)] = mix(salt, value) >> 20 & (BUCKETS - 1) if value else 0
+            buckets[np.uint64(row + step)] = mix(salt, value) >> 20 & (BUCKETS - 1) if value else 0

@@ -94,7 +94,7 @@ def adapt_tagger(tagger: NameTagger, pages: Sequence[MarkedPage]) -> NameTagger:
 
 
 def _encode(sheets: Sequence[MarkedSheet], lexicon: Lexicon) -> tuple[Integers, Integers, Integers]:
-    features = np.concatenate([token_features(s.sheet, lexicon, s.stretches) for s in sheets])
+    features = np.block([list(token_features(s.sheet, lexicon, s.stretches)) for s in sheets])
     features = np.ascontiguousarray(features)  # Training reads by row.
     # A rare feature teaches little, and would let the text be read back out of the model.
     features[(np.bincount(features.ravel()) < FEWEST_SIGHTINGS)[features]] = 0

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from pipelines.compiling import compiled, inlined
 from pipelines.learning.chain import Integers
-from pipelines.names.characters import Kind
-from pipelines.names.sheet import ADDRESS_TOKEN, Bytes, Sheet
+from pipelines.names.characters import Bytes, Kind
+from pipelines.names.sheet import ADDRESS_TOKEN, Sheet
 
 FAR, MOST_LINES = 10_000, 5
 BRACKET_REACH = 25

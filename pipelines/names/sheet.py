@@ -1,6 +1,6 @@
 """Lays a batch of pages end to end as arrays, so that each later step runs once for the batch."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache, cached_property
 from itertools import chain, pairwise
@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
 from pipelines.learning.chain import Integers, bounds_of
-from pipelines.names.characters import KINDS, Codes, Kind, code_points, fold
+from pipelines.names.characters import Bytes, Codes, Kind, fold
 from pipelines.names.lexicon import LONGEST_GRAM, gram_slots
+from pipelines.pages.code_points import codes_of
 from pipelines.records import Page, Span
 from pipelines.taiwan.field_labels import DETAIL_WORDS
 
-Bytes = NDArray[np.uint8]
 PAGE_GAP = "\n" * 4  # Features look three tokens away, and must not see the next page.
 LINE_END, ADDRESS_TOKEN = ord("\n"), 1
 DETAIL_SLOTS = 2**18
@@ -59,13 +59,11 @@ class Sheet:
         self.text = PAGE_GAP.join(["", *(page.text for page in pages), ""])
         bounds = bounds_of([len(page.text) + len(PAGE_GAP) for page in pages])
         self.offsets: list[int] = (bounds[:-1] + len(PAGE_GAP)).tolist()
-        points = code_points(self.text)
-        self.codes = fold(points)
-        self.kinds = KINDS.take(self.codes)
+        points = codes_of(self.text)
+        self.codes, self.kinds = fold(points)
         self.zones = np.zeros(len(points), np.uint8)
         for page, offset, spans in zip(pages, self.offsets, addresses, strict=True):
-            for start, end, zone in _zoning(page, spans):
-                self.zones[offset + start : offset + end] = int(zone)  # NumPy is slow to read an enum.
+            _paint(self.zones[offset:], page, spans)
         found = _tokenise(points, self.codes, self.kinds, self.zones)
         self._tokens_before, self.tokens = found[0], Tokens(*found[1:])
         self.page_tokens = self.token_at(bounds)
@@ -93,25 +91,25 @@ class Sheet:
         return self.token_at(self.placed(spans))
 
 
-def _zoning(page: Page, addresses: Iterable[Span]) -> Iterator[tuple[int, int, Zone]]:
-    """Where two overlap, the later one holds."""
+def _paint(zones: Bytes, page: Page, addresses: Iterable[Span]) -> None:
+    # NumPy takes several times as long over an enum as over an int.
     for start, end in page.furniture:
-        yield start, end, Zone.FURNITURE
+        zones[start:end] = int(Zone.FURNITURE)
     for start, end, level in page.headings:
-        yield start, end, Zone.MAIN_HEADING if level == 1 else Zone.HEADING
+        zones[start:end] = int(Zone.MAIN_HEADING if level == 1 else Zone.HEADING)
     for kind, label_start, (start, end) in page.fields:
-        yield label_start, start, Zone.LABEL
-        yield start, end, VALUE_ZONES.get(kind, Zone.FIELD)
+        zones[label_start:start] = int(Zone.LABEL)
+        zones[start:end] = int(VALUE_ZONES.get(kind, Zone.FIELD))
     for (start, end), _ in page.json_ld:
-        yield start, end, Zone.JSON_LD
-    yield 0, len(page.title), Zone.TITLE
+        zones[start:end] = int(Zone.JSON_LD)
+    zones[: len(page.title)] = int(Zone.TITLE)
     for start, end in addresses:
-        yield start, end, Zone.ADDRESS
+        zones[start:end] = int(Zone.ADDRESS)
 
 
 @compiled
 def _tokenise(
-    points: NDArray[np.uint32], codes: Codes, kinds: Bytes, zones: Bytes
+    points: Integers, codes: Codes, kinds: Bytes, zones: Bytes
 ) -> tuple[Integers, Integers, Integers, Bytes, Bytes, Bytes]:
     """How many tokens start before each offset, then the parts of `Tokens`."""
     size = len(codes)

@@ -43,7 +43,9 @@ class NameTagger:
         save_model(folder, "names", {}, lexicon=self.lexicon, **self.chain.to_arrays("chain"))
 
     def scores(self, sheet: Sheet, stretches: Stretches) -> Scores:
-        return self.chain.scores(token_features(sheet, self.lexicon, stretches))
+        return self.chain.scores_of_blocks(
+            token_features(sheet, self.lexicon, stretches), len(stretches.tokens)
+        )
 
     def possible_names(self, sheet: Sheet, stretches: Stretches) -> NameSpans:
         """Every span with a fair chance of being a name. They may overlap."""

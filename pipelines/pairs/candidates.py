@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from pipelines.addresses.grouping import AddressGroup
 from pipelines.compiling import compiled
 from pipelines.learning.chain import Integers
-from pipelines.names.characters import Codes, Kind, as_text
-from pipelines.names.sheet import LINE_END, Bytes, Sheet, Zone, runs
+from pipelines.names.characters import Bytes, Codes, Kind, as_text
+from pipelines.names.sheet import LINE_END, Sheet, Zone, runs
 from pipelines.names.stretches import Stretches
 from pipelines.names.tagger import NameSpans
 from pipelines.pairs.offers import LONGEST_OFFER, leading_in, set_out

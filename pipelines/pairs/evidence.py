@@ -5,9 +5,9 @@ from bisect import bisect_left
 import numpy as np
 
 from pipelines.compiling import compiled
-from pipelines.names.characters import KINDS, Codes, Kind, code_points, fold
+from pipelines.names.characters import Bytes, Codes, Kind, fold
 from pipelines.names.lexicon import mix_unsigned
-from pipelines.names.sheet import Bytes
+from pipelines.pages.code_points import codes_of
 from pipelines.records import Page, Pair
 
 MARGIN = 40
@@ -37,14 +37,14 @@ def _passage(page: Page, start: int, end: int) -> str:
 def fingerprint(page: Page, pair: Pair) -> int:
     """A SimHash of the text around the address, which a repost keeps whatever site it is set in."""
     start = max(pair.address.start - FINGERPRINT_REACH, len(page.title))
-    return int(_simhash(fold(code_points(page.text[start : pair.address.end + FINGERPRINT_REACH])), KINDS))
+    return int(_simhash(*fold(codes_of(page.text[start : pair.address.end + FINGERPRINT_REACH]))))
 
 
 @compiled
 def _simhash(codes: Codes, kinds: Bytes) -> int:
     hashes, shingle, count = np.empty(len(codes), np.int64), 0, 0
-    for code in codes:
-        is_letter = kinds[code] < Kind.SPACE
+    for at, code in enumerate(codes):
+        is_letter = kinds[at] < Kind.SPACE
         shingle = (shingle << 16 | code) & (2 ** (16 * SHINGLE) - 1) if is_letter else shingle
         hashes[count] = mix_unsigned(mix_unsigned(shingle, 1), 2)
         count += is_letter

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.learning.chain import Integers
-from pipelines.names.characters import Kind
+from pipelines.names.characters import Bytes, Kind
 from pipelines.names.lexicon import (
     BRANCH,
     ENDS_LISTED,
@@ -19,7 +19,7 @@ from pipelines.names.lexicon import (
     Lexicon,
     gram_slots,
 )
-from pipelines.names.sheet import Bytes, Sheet, Zone, runs
+from pipelines.names.sheet import Sheet, Zone, runs
 from pipelines.names.tagger import NameSpans
 from pipelines.pairs.candidates import AddressedPage, Candidates, Letters
 from pipelines.taiwan.address_roles import BRANCH_ENDINGS, VENUE_ENDINGS

@@ -119,4 +119,4 @@ def test_the_buckets_are_those_that_trained_models_expect():
     lexicon = (np.arange(LEXICON_SIZE) * 40503).astype(np.uint16)
     features = token_features(sheet, lexicon, Stretches.covering(sheet.token_spans([[(0, 4), (7, 43)]])))
 
-    assert crc32(features.tobytes()) == 3108138426
+    assert crc32(np.hstack(list(features)).tobytes()) == 3108138426
