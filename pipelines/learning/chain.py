@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
 
+Indices = NDArray[np.intp]
 Integers = NDArray[np.int32]
 Scores = NDArray[np.float32]
 Probabilities = NDArray[np.float64]

@@ -11,8 +11,6 @@ from pipelines.compiling import compiled
 
 DEEPEST = 7  # A node's number fits a byte.
 ROWS_AT_ONCE = 1024
-#: A block is padded to a multiple of this many rows, so that none is left over for slower instructions.
-ROWS_A_VECTOR = 64
 
 
 @dataclass(frozen=True)
@@ -27,12 +25,8 @@ class Trees:
         """`rows` hold no NaN. Quickest where they are stored by column."""
         totals = np.empty(len(rows), np.float32)
         for first in range(0, len(rows), ROWS_AT_ONCE):
-            size = min(len(rows) - first, ROWS_AT_ONCE)
-            block = np.zeros((rows.shape[1], size + -size % ROWS_A_VECTOR), np.float32)
-            block[:, :size] = rows[first : first + size].T
-            totals[first : first + size] = _descend(self.columns, self.thresholds, *self._pruned, block)[
-                :size
-            ]
+            block = slice(first, first + ROWS_AT_ONCE)
+            totals[block] = _descend(self.columns, self.thresholds, *self._pruned, rows[block].T.copy())
         return totals
 
     @cached_property

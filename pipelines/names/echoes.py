@@ -14,7 +14,7 @@ NEAR_ADDRESS = 60  # tokens
 ANYWHERE, IN_TITLE, SET_OUT, BEFORE_ADDRESS = (1 << 15 * place for place in range(4))
 COUNT = 2**15 - 1
 
-Indices = NDArray[np.uint32]
+Places = NDArray[np.uint32]
 
 
 @compiled
@@ -65,7 +65,7 @@ def find_echoes(
 @inlined
 def _survey(
     words: Integers, kinds: Bytes, zones: Bytes, wanted: NDArray[np.bool_], gap: int, end: int
-) -> tuple[Indices, NDArray[np.int64], Indices, Indices]:
+) -> tuple[Places, NDArray[np.int64], Places, Places]:
     """A page's letters and their own tallies, the indices of all, and of those that start a wanted trigram.
 
     The arrays fill from the back. The token `gap`, just before the page, ends the n-grams that run off it.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
-from pipelines.learning.chain import Integers
+from pipelines.learning.chain import Indices, Integers
 from pipelines.names.characters import Kind
 from pipelines.names.echoes import find_echoes
 from pipelines.names.layout import lay_out
@@ -33,7 +33,8 @@ BUCKETS = 2**20
 #: The first columns are the paper's: the token itself, its twelve list features, Latin or digit, and symbol.
 PAPER_COLUMNS = 15
 NEIGHBOUR_COLUMNS = slice(33, 41)
-COLUMNS, COLUMNS_AT_ONCE = 67, 10
+COLUMNS = 67  # As many as `_features` yields.
+COLUMNS_AT_ONCE = 10
 REACH = 3  # Features look this many tokens to either side.
 
 
@@ -60,16 +61,18 @@ def _shifted(values: NDArray[Any]) -> dict[int, Integers]:
 
 
 def _features(
-    sheet: Sheet, lexicon: Lexicon, near: NDArray[np.intp], wanted: NDArray[np.bool_]
+    sheet: Sheet, lexicon: Lexicon, near: Indices, wanted: NDArray[np.bool_]
 ) -> Iterator[tuple[Integers, ...]]:
     """Each feature is one to three numbers, given for all of `near` but its margins."""
-    tokens, near_words = sheet.tokens, sheet.tokens.words[near]
-    word, kind = _shifted(near_words), _shifted(tokens.kinds[near])
-    shape, zone = _shifted(tokens.shapes[near]), _shifted(tokens.zones[near])
-    slots = gram_slots(near_words)
+    distance, lines, from_line_start, to_line_end, bracket, prose_left = lay_out(sheet, near[REACH:-REACH])
+    _, words, kinds, shapes, zones = sheet.tokens
+    starting, ending = (
+        list(map(_shifted, codes.take(near, axis=1)))
+        for codes in find_echoes(words, kinds, zones, sheet.page_tokens, wanted)
+    )
+    word, kind, shape, zone = (_shifted(values[near]) for values in (words, kinds, shapes, zones))
+    slots = gram_slots(words[near])
     pair, triple, known = _shifted(slots[1]), _shifted(slots[2]), list(map(_shifted, lexicon.take(slots)))
-    echoes = find_echoes(tokens.words, tokens.kinds, tokens.zones, sheet.page_tokens, wanted)
-    starting, ending = (list(map(_shifted, codes.take(near, axis=1))) for codes in echoes)
     # The n-grams that end just before the token, start on it, end on it, and start just after.
     grams = [(gram[-extra - 1], gram[0], gram[-extra], gram[1]) for extra, gram in enumerate(known)]
     one, place = np.ones_like(word[0]), zone[0] + 1
@@ -103,7 +106,6 @@ def _features(
     yield word[-1], zone[0]
     yield word[1], zone[0]
 
-    distance, lines, from_line_start, to_line_end, bracket, prose_left = lay_out(sheet, near[REACH:-REACH])
     yield from_line_start, to_line_end, place
     yield from_line_start + 8 * to_line_end, lines + 1, zone[0]
     yield distance, lines + 1, zone[0]
@@ -132,7 +134,7 @@ def _hash(
     a: Integers,
     b: Integers,
     c: Integers,
-    firsts: NDArray[np.intp],
+    firsts: Indices,
     bounds: Integers,
     buckets: Integers,
 ) -> None:

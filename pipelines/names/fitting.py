@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pipelines.learning.chain import Integers, bounds_of
+from pipelines.learning.chain import Indices, Integers, bounds_of
 from pipelines.learning.chain_refining import refine
 from pipelines.learning.chain_training import fit_crfsuite, to_chain
 from pipelines.names.features import BUCKETS, NEIGHBOUR_COLUMNS, PAPER_COLUMNS, token_features
@@ -39,7 +38,7 @@ class MarkedSheet(NamedTuple):
     stretches: Stretches
     names: Integers
 
-    def context(self) -> tuple[Integers, NDArray[np.intp], Integers]:
+    def context(self) -> tuple[Integers, Indices, Integers]:
         return self.sheet.tokens.words, self.stretches.tokens, self.names
 
 

@@ -1,10 +1,9 @@
 """Where each token stands: in its line, in brackets, and on the way to its page's next address."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pipelines.compiling import compiled, inlined
-from pipelines.learning.chain import Integers
+from pipelines.learning.chain import Indices, Integers
 from pipelines.names.characters import Bytes, Kind
 from pipelines.names.sheet import ADDRESS_TOKEN, Sheet
 
@@ -12,7 +11,7 @@ FAR, MOST_LINES = 10_000, 5
 BRACKET_REACH = 25
 
 
-def lay_out(sheet: Sheet, tokens: NDArray[np.intp]) -> Integers:
+def lay_out(sheet: Sheet, tokens: Indices) -> Integers:
     """Six rows of small codes for `tokens`, which ascend.
 
     They are the tokens and the lines to the address, the tokens from the line's start and to its end, the
@@ -32,13 +31,13 @@ def _scale(count: int) -> int:
 
 @compiled
 def _lay_out(
-    tokens: NDArray[np.intp],
+    tokens: Indices,
     words: Integers,
     kinds: Bytes,
     prose_before: Integers,
-    line_ends: NDArray[np.intp],
-    addresses: NDArray[np.intp],
-    page_ends: NDArray[np.intp],
+    line_ends: Indices,
+    addresses: Indices,
+    page_ends: Indices,
 ) -> Integers:
     layout = np.zeros((6, len(tokens)), np.int32)
     line = address = page = passed = bracket = opened = 0

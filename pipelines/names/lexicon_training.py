@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.learning.chain import Integers
+from pipelines.learning.chain import Indices, Integers
 from pipelines.names import lexicon as fields
 from pipelines.names.characters import Kind
 from pipelines.names.lexicon import LEXICON_SIZE, LONGEST_GRAM, Lexicon, gram_slots
@@ -61,9 +61,7 @@ def count_lexicon(
     return lexicon
 
 
-def with_context_lists(
-    lexicon: Lexicon, labelled: Iterable[tuple[Integers, NDArray[np.intp], Integers]]
-) -> Lexicon:
+def with_context_lists(lexicon: Lexicon, labelled: Iterable[tuple[Integers, Indices, Integers]]) -> Lexicon:
     """Add the paper's twelve lists, from (words, the tokens that were labelled, names as token spans)."""
     seen = np.zeros(LEXICON_SIZE, np.int32)
     found: dict[int, list[Integers]] = {field: [] for field in range(4)}

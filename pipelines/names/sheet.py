@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
-from pipelines.learning.chain import Integers, bounds_of
+from pipelines.learning.chain import Indices, Integers, bounds_of
 from pipelines.names.characters import Bytes, Codes, Kind, fold
 from pipelines.names.lexicon import LONGEST_GRAM, gram_slots
 from pipelines.pages.code_points import codes_of
@@ -69,7 +69,7 @@ class Sheet:
         self.page_tokens = self.token_at(bounds)
 
     @cached_property
-    def line_ends(self) -> NDArray[np.intp]:
+    def line_ends(self) -> Indices:
         return np.flatnonzero(self.kinds == Kind.LINE_END.value)
 
     @cached_property
@@ -165,10 +165,10 @@ def _count_prose(kinds: Bytes, slots: Integers, detail_words: Bytes) -> Integers
     return counts
 
 
-def runs(firsts: NDArray[Any], sizes: NDArray[Any]) -> NDArray[np.intp]:
+def runs(firsts: NDArray[Any], sizes: NDArray[Any]) -> Indices:
     """For each first number, so many numbers counted up from it."""
-    numbers: NDArray[np.intp] = np.arange(sizes.sum())
-    numbers += np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes)
+    numbers: Indices = np.arange(sizes.sum())
+    numbers += (firsts - (sizes.cumsum() - sizes)).repeat(sizes)
     return numbers
 
 

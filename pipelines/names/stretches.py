@@ -3,16 +3,15 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pipelines.learning.chain import Integers
+from pipelines.learning.chain import Indices, Integers, bounds_of
 from pipelines.names.sheet import runs
 
 
 class Stretches(NamedTuple):
     """Stretch `k` is `tokens[bounds[k]:bounds[k + 1]]`."""
 
-    tokens: NDArray[np.intp]
+    tokens: Indices
     bounds: Integers
 
     @classmethod
@@ -22,8 +21,8 @@ class Stretches(NamedTuple):
         apart = np.ones(len(firsts) + 1, np.bool_)
         apart[1:-1] = firsts[1:] > ends[:-1]
         firsts, ends = firsts[apart[:-1]], ends[apart[1:]]
-        bounds = np.append(0, np.cumsum(ends - firsts))
-        return cls(runs(firsts, ends - firsts), bounds.astype(np.int32))
+        sizes = ends - firsts
+        return cls(runs(firsts, sizes), bounds_of(sizes.tolist()))
 
     def spans(self) -> Integers:
         return np.stack([self.tokens[self.bounds[:-1]], self.tokens[self.bounds[1:] - 1] + 1], axis=1)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pipelines.addresses.grouping import AddressGroup
 from pipelines.compiling import compiled
-from pipelines.learning.chain import Integers
+from pipelines.learning.chain import Indices, Integers
 from pipelines.names.characters import Bytes, Codes, Kind, as_text
 from pipelines.names.sheet import LINE_END, Sheet, Zone, runs
 from pipelines.names.stretches import Stretches
@@ -49,7 +49,7 @@ class Letters:
     def spelled(self, firsts: Integers, ends: Integers) -> list[str]:
         sizes = ends - firsts + 1
         lines = self.codes.take(runs(firsts, sizes), mode="clip")
-        lines[np.cumsum(sizes) - 1] = LINE_END
+        lines[sizes.cumsum() - 1] = LINE_END
         return as_text(lines).splitlines()
 
 
@@ -71,7 +71,7 @@ class Candidates(NamedTuple):
     pages: Integers
     #: Where each is best written, as a row of sheet offsets.
     written: Integers
-    owners: NDArray[np.intp]
+    owners: Indices
     first_letters: Integers
     end_letters: Integers
 
@@ -115,7 +115,7 @@ def gather(sheet: Sheet, letters: Letters, batch: Sequence[AddressedPage], tagge
 @compiled
 def _occurrences(
     codes: Codes, page_letters: Integers, pages: Integers, firsts: Integers, sizes: Integers
-) -> tuple[NDArray[np.intp], Integers]:
+) -> tuple[Indices, Integers]:
     """Follows a chain through the page's copies of each candidate's first letter."""
     room = len(pages) * (MOST_OCCURRENCES + 1)
     owners, found = np.empty(room, np.intp), np.empty(room, np.int32)

@@ -1,7 +1,5 @@
 """What a mention keeps of its page: an excerpt for people, and a fingerprint that gives reposts away."""
 
-from bisect import bisect_left
-
 import numpy as np
 
 from pipelines.compiling import compiled
@@ -13,7 +11,6 @@ from pipelines.records import Page, Pair
 MARGIN = 40
 NAME_REACH = 160
 FINGERPRINT_REACH = 250
-SHINGLE = 3
 #: The lowest bit of each byte. Summing under it counts eight bits at once, each up to 255.
 LANES, FULL_LANE = 0x0101010101010101, 255
 
@@ -21,9 +18,7 @@ LANES, FULL_LANE = 0x0101010101010101, 255
 def excerpt(page: Page, pair: Pair) -> str:
     """The address with the nearest occurrence of the name: one passage if they are close, else two."""
     address = pair.address.start, pair.address.end
-    after = bisect_left(pair.name_spans, address[:1])
-    nearest = pair.name_spans[max(after - 1, 0) : after + 1] or [address]
-    name = nearest[0] if address[0] - nearest[0][0] <= nearest[-1][0] - address[0] else nearest[-1]
+    name = min(pair.name_spans, key=lambda span: abs(span[0] - address[0]), default=address)
     first, second = (name, address) if name < address else (address, name)
     if second[0] - first[1] <= NAME_REACH:
         return _passage(page, first[0], max(first[1], second[1]))
@@ -42,15 +37,18 @@ def fingerprint(page: Page, pair: Pair) -> int:
 
 @compiled
 def _simhash(codes: Codes, kinds: Bytes) -> int:
-    hashes, shingle, count = np.empty(len(codes), np.int64), 0, 0
-    for at, code in enumerate(codes):
-        is_letter = kinds[at] < Kind.SPACE
-        shingle = (shingle << 16 | code) & (2 ** (16 * SHINGLE) - 1) if is_letter else shingle
-        hashes[count] = mix_unsigned(mix_unsigned(shingle, 1), 2)
-        count += is_letter
+    """Each letter votes with a hash of itself and the two before it."""
+    letters, count = np.zeros(len(codes) + 3, np.uint16), 0
+    for at in range(len(codes)):
+        letters[np.uint64(count + 2)] = codes[at]
+        count += kinds[at] < Kind.SPACE
+    hashes = np.empty(count, np.int64)
+    for at in range(count):
+        shingle = np.int64(letters[at]) << 32 | np.int64(letters[at + 1]) << 16 | letters[at + 2]
+        hashes[at] = mix_unsigned(mix_unsigned(shingle, 1), 2)
     votes = np.zeros(64, np.int64)
     for first in range(0, count, FULL_LANE):
-        block = hashes[first : min(first + FULL_LANE, count)]
+        block = hashes[first : first + FULL_LANE]
         for bit in range(8):
             lanes = np.uint64(0)
             for at in range(len(block)):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.learning.chain import Integers
+from pipelines.learning.chain import Indices, Integers
 from pipelines.names.characters import Bytes, Kind
 from pipelines.names.lexicon import (
     BRANCH,
@@ -56,9 +56,9 @@ def _tagger_support(letters: Letters, first: Integers, end: Integers, tagged: Na
     """The chance of a name exactly here, starting here, ending here, and running on past either edge."""
     tagged_first, tagged_end = letters.at(tagged.starts), letters.at(tagged.ends)
     size = np.int64(len(letters.codes) + 1)
-    opened, closed = _Mass(tagged_first, tagged), _Mass(tagged_end, tagged)
+    opened, closed = Mass(tagged_first, tagged), Mass(tagged_end, tagged)
     return {
-        "exact": _Mass(tagged_first * size + tagged_end, tagged).at(first * size + end),
+        "exact": Mass(tagged_first * size + tagged_end, tagged).at(first * size + end),
         "starts": opened.at(first),
         "ends": closed.at(end),
         "runs_in": opened.below(first) - closed.below(first + 1),
@@ -67,23 +67,20 @@ def _tagger_support(letters: Letters, first: Integers, end: Integers, tagged: Na
     }
 
 
-class _Mass:
+class Mass:
     """Sums the chances of tagged spans by some key."""
 
     def __init__(self, keys: NDArray[Any], tagged: NameSpans) -> None:
         order = np.argsort(keys, kind="stable")
         # Whole numbers keep a page's sums exact, whichever pages share its batch.
-        self._keys, self._totals = keys[order], np.append(0, np.cumsum(permille(tagged.chances[order])))
+        permille = (tagged.chances[order] * 1000).astype(np.int64)
+        self._keys, self._totals = keys[order], np.concatenate([[0], permille]).cumsum()
 
     def below(self, keys: NDArray[Any]) -> NDArray[np.int64]:
         return self._totals[self._keys.searchsorted(keys)]
 
     def at(self, keys: NDArray[Any]) -> NDArray[np.int64]:
         return self.below(keys + 1) - self.below(keys)
-
-
-def permille(chances: NDArray[np.float64]) -> NDArray[np.int64]:
-    return (chances * 1000).astype(np.int64)
 
 
 def describe_candidates(
@@ -95,8 +92,8 @@ def describe_candidates(
     lexicon: Lexicon,
 ) -> Columns:
     seen, owners = occurrences.columns, occurrences.owners
-    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     count, zone = np.bincount(owners), seen["zone"]
+    firsts = count.cumsum() - count
     whole_line = (seen["letters_before"] == 0) & (seen["letters_after"] <= 0)
     in_title = zone == Zone.TITLE
 
@@ -132,7 +129,7 @@ def describe_candidates(
     return columns | _spelling(sheet, candidates, lexicon)
 
 
-def _tally(groups: NDArray[np.intp], values: Bytes, distinct: int) -> NDArray[np.intp]:
+def _tally(groups: Indices, values: Bytes, distinct: int) -> Indices:
     """For each value, how many times each group has it. Groups are numbered in order."""
     size = groups[-1] + 1 if len(groups) else 0
     return np.bincount(values * size + groups, minlength=distinct * size).reshape(distinct, size)
@@ -148,7 +145,7 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
     """What the candidate looks like, apart from its page."""
     first, end = sheet.token_at(candidates.written).T
     sizes = end - first
-    begins = np.cumsum(sizes) - sizes
+    begins = sizes.cumsum() - sizes
     tokens = runs(first, sizes)
     kinds = _tally(np.arange(len(sizes)).repeat(sizes), sheet.tokens.kinds[tokens], len(Kind))
     words = np.append(sheet.tokens.words[tokens], np.zeros(2, np.int32))
@@ -156,7 +153,7 @@ def _spelling(sheet: Sheet, candidates: Candidates, lexicon: Lexicon) -> Columns
     last_pair, last_triple = (np.maximum(begins + sizes - length, begins) for length in (2, 3))
     inside = np.ones(len(tokens), np.bool_)
     inside[begins + sizes - 1] = False
-    opens_triple = inside & np.roll(inside, -1)
+    opens_triple = inside & np.append(inside[1:], False)
     has_pair, has_triple = sizes > 1, sizes > 2
 
     def total(values: NDArray[Any]) -> NDArray[Any]:

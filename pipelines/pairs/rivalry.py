@@ -1,6 +1,7 @@
 """The verifier's view of a shortlist: each name beside its rivals, its address and the other entries."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -20,78 +21,71 @@ LAYOUT_TRAITS = (
 
 
 def verifier_features(table: PairTable, options: Sequence[Option]) -> NDArray[np.float32]:
-    """`options` is not empty."""
+    """Stored by column. `options` is not empty."""
     doors, scores, rows = map(np.array, islice(zip(*options, strict=True), 3))
     names = table.candidate_rows[rows]
     elsewhere = _best_of_others(scores, names)
     spread = np.bincount(names, scores)[names] - scores
-    across_page = [elsewhere, scores - elsewhere, spread, *_repeated_layouts(table, doors, scores, rows)]
     first, end = doors.searchsorted(doors), doors.searchsorted(doors, "right")
-    related = np.fromiter(
-        chain.from_iterable(_at_door(table, options, scores - elsewhere, first, end)), float
-    )
-    related = related.reshape(len(options), -1).T
-    leftward, _, rightward, _, head, tail, rival = related[:7]
-    margins = scores - [np.maximum(leftward, rightward), np.maximum(head, tail), rival]
-    own, ranked = [scores, scores - scores[first], end - first], table.features.T.take(rows, axis=1)
-    return np.vstack([*own, related[:-3], margins, related[-3:], *across_page, ranked], dtype=np.float32).T
-
-
-def _at_door(
-    table: PairTable,
-    options: Sequence[Option],
-    unclaimed: NDArray[Any],
-    firsts: NDArray[Any],
-    ends: NDArray[Any],
-) -> Iterator[tuple[float, ...]]:
-    """`unclaimed` is by how much each score beats the same name's at its best other door."""
-    entries = [
-        (option.key, option.score, option.statement, free)
-        for option, free in zip(options, unclaimed.tolist(), strict=True)
+    rivals = _columns(_rivals(options, (scores - elsewhere).tolist()), len(options))
+    leftward, _, rightward, _, head, tail, rival = rivals[:7]
+    columns = [
+        *(scores, scores - scores[first], end - first),
+        *rivals,
+        *(scores - np.maximum(leftward, rightward), scores - np.maximum(head, tail), scores - rival),
+        *_columns(_localities(options, table.statements.localities), len(options)),
+        *(elsewhere, scores - elsewhere, spread),
+        *_repeated_layouts(table, doors, scores, rows),
     ]
-    for (door, _, _, statement, _, key), first, end in zip(
-        options, firsts.tolist(), ends.tolist(), strict=True
-    ):
-        leftward = rightward = head = tail = rival = translation = free_rival = venue = tenant = 0.0
-        left_letters = right_letters = 0
-        for other, score, its_statement, free in reversed(entries[first:end]):
+    return np.concatenate([np.array(columns, np.float32), table.features.T.take(rows, axis=1)]).T
+
+
+def _columns(rows: Iterable[tuple[float, ...]], count: int) -> NDArray[np.float64]:
+    return np.fromiter(chain.from_iterable(rows), np.float64).reshape(count, -1).T
+
+
+def _rivals(options: Sequence[Option], unclaimed: list[float]) -> Iterator[tuple[float, ...]]:
+    """For each option, the best score at its door among names that stand to it in each way.
+
+    `unclaimed` is by how much each option outscores the same name at its best other door.
+    """
+    weakest_first = defaultdict(list)
+    for option, margin in zip(reversed(options), reversed(unclaimed), strict=True):
+        weakest_first[option.door].append((option.key, option.score, option.statement, margin))
+    for option in options:
+        leftward = rightward = head = tail = rival = translation = free = venue = tenant = 0.0
+        key, left_by, right_by = option.key, 0, 0
+        for other, score, statement, margin in weakest_first[option.door]:
+            if other == key:
+                continue
             if key in other:
-                if not other.startswith(key):
-                    leftward, left_letters = score, len(other) - len(key)
-                elif other != key:
-                    rightward, right_letters = score, len(other) - len(key)
+                if other.startswith(key):
+                    rightward, right_by = score, len(other) - len(key)
+                else:
+                    leftward, left_by = score, len(other) - len(key)
             elif other in key:
                 head, tail = (score, tail) if key.startswith(other) else (head, score)
             elif other.isascii() != key.isascii():
                 translation = score
-            elif its_statement == statement:
-                rival, free_rival = score, max(free_rival, free)
+            elif statement == option.statement:
+                rival, free = score, max(free, margin)
                 venue, tenant = (score, tenant) if other.endswith(VENUE_ENDINGS) else (venue, score)
-        locality = table.statements.localities[door]
-        branch_is_here = key.endswith(BRANCH_ENDINGS) and (key[-3:-1] in locality or key[-4:-2] in locality)
-        yield (
-            leftward,
-            left_letters,
-            rightward,
-            right_letters,
-            head,
-            tail,
-            rival,
-            translation,
-            free_rival,
-            venue,
-            tenant,
-            key[:2] in locality,
-            key[-2:] in locality,
-            branch_is_here,
-        )
+        yield leftward, left_by, rightward, right_by, head, tail, rival, translation, free, venue, tenant
+
+
+def _localities(options: Sequence[Option], localities: list[str]) -> Iterator[tuple[bool, bool, bool]]:
+    """Whether each name opens with, closes with, or has a branch called after a place in its address."""
+    for option in options:
+        key, locality = option.key, localities[option.door]
+        branch = key.endswith(BRANCH_ENDINGS) and (key[-3:-1] in locality or key[-4:-2] in locality)
+        yield key[:2] in locality, key[-2:] in locality, branch
 
 
 def _repeated_layouts(
     table: PairTable, doors: NDArray[Any], scores: NDArray[Any], rows: NDArray[Any]
 ) -> Iterator[NDArray[Any]]:
     """For each trait, how surely the page's other doors have a name that is set out as this one is."""
-    pages = table.statements.pages[table.statement_rows[rows]].astype(np.int64)
+    pages = table.statements.pages[table.statement_rows[rows]]
     other_doors = (table.column("address_doors")[rows] - 1).clip(min=1)
     support = scores * (table.column("before_addresses")[rows] == 0)
     for trait in LAYOUT_TRAITS:

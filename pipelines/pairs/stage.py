@@ -102,9 +102,8 @@ class _Assembler:
             if option is choice.name and "\ufffd" in text[start - 1 : end + 1]:
                 pair.confidence = min(pair.confidence, DAMAGED_NAME)
             names.append(tidy_name(text[start:end]))
-            spans += self._seen[
-                self._first_seen[option.candidate] : self._first_seen[option.candidate + 1]
-            ].tolist()
+            first, end = self._first_seen[option.candidate : option.candidate + 2]
+            spans += self._seen[first:end].tolist()
         pair.name, *pair.aliases = names
         pair.name_spans = _merged(spans)
 

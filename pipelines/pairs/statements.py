@@ -38,6 +38,7 @@ def describe_statements(sheet: Sheet, batch: Sequence[AddressedPage], statements
     starts, ends, pages, line_ends = statements.starts, statements.ends, statements.pages, sheet.line_ends
     order = np.arange(len(starts))
     earlier, later = order - pages.searchsorted(pages), pages.searchsorted(pages, "right") - 1 - order
+    apart = starts[1:] - ends[:-1]
     leads = np.maximum(starts - BRANCH_BEFORE, np.take(sheet.offsets, pages))
     labels = map(BRANCH_LABEL.search, repeat(sheet.text), leads.tolist(), starts.tolist())
     branched = np.fromiter(map(bool, labels), np.bool_)
@@ -50,8 +51,8 @@ def describe_statements(sheet: Sheet, batch: Sequence[AddressedPage], statements
         "address_repeats": np.bincount(statements.doors)[statements.doors],
         "address_earlier": earlier,
         "address_later": later,
-        "address_since_last": np.where(earlier, starts - np.roll(ends, 1), ABSENT),
-        "address_until_next": np.where(later, np.roll(starts, -1) - ends, ABSENT),
+        "address_since_last": np.where(earlier, np.append(0, apart), ABSENT),
+        "address_until_next": np.where(later, np.append(apart, 0), ABSENT),
         "address_until_end": np.append(sheet.offsets[1:], len(sheet.text))[pages] - ends,
         "address_line_lead": starts - line_ends[line_ends.searchsorted(starts) - 1],
         "address_line_tail": line_ends[line_ends.searchsorted(ends)] - ends,
