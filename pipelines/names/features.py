@@ -34,7 +34,7 @@ BUCKETS = 2**20
 PAPER_COLUMNS = 15
 NEIGHBOUR_COLUMNS = slice(33, 41)
 COLUMNS = 67  # As many as `_features` yields.
-COLUMNS_AT_ONCE = 10
+BLOCK_SIZE = 300_000
 REACH = 3  # Features look this many tokens to either side.
 
 
@@ -46,8 +46,10 @@ def token_features(sheet: Sheet, lexicon: Lexicon, stretches: Stretches) -> Iter
     near = Stretches.covering(spans + np.array([-REACH, REACH])).tokens
     firsts, nothing = near.searchsorted(spans[:, 0]) - REACH, np.zeros(len(near), np.int32)
     features = _features(sheet, lexicon, near, wanted)
-    for first in range(0, COLUMNS, COLUMNS_AT_ONCE):
-        block = np.empty((min(COLUMNS - first, COLUMNS_AT_ONCE), len(stretches.tokens)), np.int32)
+    size = len(stretches.tokens)
+    at_once = 1 + BLOCK_SIZE // max(size, 1)
+    for first in range(0, COLUMNS, at_once):
+        block = np.empty((min(COLUMNS - first, at_once), size), np.int32)
         for column, buckets in enumerate(block, first):
             a, b, c = (*next(features), nothing, nothing)[:3]
             _hash(column, a, b, c, firsts, stretches.bounds, buckets)

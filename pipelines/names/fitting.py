@@ -93,8 +93,8 @@ def adapt_tagger(tagger: NameTagger, pages: Sequence[MarkedPage]) -> NameTagger:
 
 
 def _encode(sheets: Sequence[MarkedSheet], lexicon: Lexicon) -> tuple[Integers, Integers, Integers]:
-    features = np.block([list(token_features(s.sheet, lexicon, s.stretches)) for s in sheets])
-    features = np.ascontiguousarray(features)  # Training reads by row.
+    by_sheet = (np.hstack(list(token_features(s.sheet, lexicon, s.stretches))) for s in sheets)
+    features = np.concatenate(list(map(np.ascontiguousarray, by_sheet)))  # Training reads by row.
     # A rare feature teaches little, and would let the text be read back out of the model.
     features[(np.bincount(features.ravel()) < FEWEST_SIGHTINGS)[features]] = 0
     tags = np.concatenate([tags_of_spans(*marked) for marked in sheets])
