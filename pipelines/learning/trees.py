@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
 
-DEEPEST = 7  # A node's number fits a byte.
 ROWS_AT_ONCE = 1024
 
 
@@ -49,9 +48,7 @@ class Trees:
 
     @classmethod
     def from_classifier(cls, fitted: Any) -> Self:
-        """Convert a binary `HistGradientBoostingClassifier`."""
-        if fitted.max_depth > DEEPEST:
-            raise ValueError(f"max_depth is over {DEEPEST}")
+        """Convert a binary `HistGradientBoostingClassifier` that has a small `max_depth`."""
         # scikit-learn has no public view of these trees; a test checks that the two agree.
         trees, splits = [predictor.nodes for (predictor,) in fitted._predictors], 2**fitted.max_depth - 1
         columns = np.zeros((len(trees), splits), np.uint16)
@@ -85,14 +82,15 @@ def _descend(
 ) -> NDArray[np.float32]:
     """Puts every split to every row. With vector instructions that is quicker than one path for each row."""
     size = by_column.shape[1]
-    totals, nodes = np.zeros(size, np.float32), np.zeros(size, np.uint8)
+    # Nodes are as wide as the features: bytes would be three times slower without AVX-512.
+    totals, nodes = np.zeros(size, np.float32), np.zeros(size, np.uint32)
     for tree in range(len(splits)):
         for split in range(splits.shape[1]):
             if splits[tree, split]:
                 column, threshold = columns[tree, split], thresholds[tree, split]
-                here, left = np.uint8(split), np.uint8(2 * split + 1)
+                here, left = np.uint32(split), np.uint32(2 * split + 1)
                 for row in range(size):
-                    child = np.uint8(left + (by_column[column, row] > threshold))
+                    child = np.uint32(left + (by_column[column, row] > threshold))
                     nodes[row] = child if nodes[row] == here else nodes[row]
         for row in range(size):
             totals[row] += values[tree, nodes[row]]
