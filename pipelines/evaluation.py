@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
-from w3lib.encoding import html_to_unicode
 
 from pipelines.errors import KaimuError
 from pipelines.mining import Miner
 from pipelines.names.characters import letters_of
 from pipelines.names.scoring import Score
+from pipelines.pages.decoding import decode_body
 from pipelines.pairs.examples import lies_among
 from pipelines.records import EventKind, Mention, RawPage
 
@@ -60,7 +60,7 @@ class Tally:
 def read_labels(path: Path) -> dict[str, list[PlaceLabel]]:
     """A `url` with no scheme is a file, relative to the labels."""
     labels = {}
-    for number, line in enumerate(html_to_unicode(None, path.read_bytes())[1].split("\n"), 1):
+    for number, line in enumerate(decode_body(None, path.read_bytes())[1].split("\n"), 1):
         if not line.strip():
             continue
         try:

@@ -6,13 +6,12 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from w3lib.encoding import html_to_unicode
-
 from pipelines.errors import KaimuError
+from pipelines.pages.decoding import decode_body
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
-    text = html_to_unicode(None, path.read_bytes())[1]
+    text = decode_body(None, path.read_bytes())[1]
     try:
         values = _tidy(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import IO
 
-from w3lib.encoding import html_to_unicode
+from pipelines.pages.decoding import decode_body
 
 _BATCH = 1 << 16
 
 
 def read_lines(stream: IO[bytes]) -> Iterator[list[str]]:
     """The lines in batches. The text is decoded whole, since a line alone does not show its encoding."""
-    text = html_to_unicode(None, stream.read())[1].replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    text = decode_body(None, stream.read())[1].replace("\r\n", "\n").replace("\r", "\n").rstrip()
     start = 0
     while start < len(text):
         end = text.find("\n", start + _BATCH) + 1 or len(text)

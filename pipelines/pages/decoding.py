@@ -1,4 +1,4 @@
-"""Turns a fetched body into text as a browser does."""
+"""Turns a fetched body or a user's file into text as a browser does."""
 
 from w3lib.encoding import html_to_unicode
 

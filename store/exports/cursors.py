@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from pipelines.errors import KaimuError
+from pipelines.pages.decoding import decode_body
 from store.atomic import write_atomically
 
 
@@ -13,7 +12,7 @@ def read_cursor(path: Path) -> int:
     if not path.exists():
         return 0
     try:
-        return int(html_to_unicode(None, path.read_bytes())[1])
+        return int(decode_body(None, path.read_bytes())[1])
     except ValueError:
         raise KaimuError(f"{path} is not a cursor file, which holds one whole number") from None
 

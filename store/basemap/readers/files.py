@@ -10,9 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, cast
 
-from w3lib.encoding import html_to_unicode
-
 from pipelines.errors import KaimuError
+from pipelines.pages.decoding import decode_body
 from store.basemap.columns import Columns, Record
 from store.basemap.readers.features import read_json, read_parquet
 from store.basemap.readers.grids import read_delimited, read_workbook
@@ -41,7 +40,7 @@ def _read(file: IO[bytes], columns: Columns, sheet: str | None) -> Iterator[Reco
         return read_parquet(file, columns)
     if sample.startswith((_ZIP, _OLD_EXCEL)):
         return read_workbook(file, columns, sheet)
-    encoding, opening = html_to_unicode(None, sample)
+    encoding, opening = decode_body(None, sample)
     opening = opening.lstrip()
     if not opening:
         return iter(())
