@@ -12,6 +12,7 @@ from pipelines.addresses.parser import AddressParser, Reading
 from pipelines.addresses.records import Address, AddressMatch
 from pipelines.addresses.spelling import ROAD_ENDINGS, fold, offset_before_squeezing, squeeze
 from pipelines.errors import PageRefusedError
+from pipelines.pages.code_points import NO_WIDTH
 from pipelines.taiwan.numerals import CHINESE_NUMERALS
 
 #: How much text is read on either side of a house number. This bound keeps the work linear.
@@ -19,6 +20,7 @@ BEFORE, AFTER = 64, 40
 LONGEST_FIELD = 200
 MOST_NUMBERS = 20_000
 
+_NO_WIDTH = re.compile(f"[{''.join(map(chr, NO_WIDTH))}]")
 _LAST_OF_NUMBER = f"[0-9０-９{CHINESE_NUMERALS}ㄧA-FOＯ]"
 # Each begins with a literal, which `re` scans for far faster than for a class of characters.
 _NUMBER_SIGN = re.compile(rf"號(?:(?<={_LAST_OF_NUMBER}號)|(?<={_LAST_OF_NUMBER}\s號))")
@@ -64,7 +66,7 @@ class AddressFinder:
 
     def parse(self, text: str) -> Address | None:
         """Parse a field that is known to hold an address. It needs no house number."""
-        folded = fold(text[:LONGEST_FIELD])
+        folded = fold(_NO_WIDTH.sub("", text[:LONGEST_FIELD]))
         found = self._read_numbered(folded)
         if found and found[0].street.area.has_district and found[0].street.area.has_county:
             return self._parser.assemble(*found)

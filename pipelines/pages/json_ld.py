@@ -1,6 +1,7 @@
 """Reads places and dates from JSON-LD."""
 
 import html
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,13 +11,17 @@ from pipelines.pages.json_ld_values import values_in
 
 ADDRESS_PARTS = ("addressRegion", "addressLocality", "streetAddress")
 LONGEST_VALUE = 1000
+#: Templates that once had to be valid XHTML wrap every script so.
+CDATA = re.compile(r"[/* ]*<!\[CDATA\[[/* ]*+(.*[]}])[/* ]*]]>[/* ]*")
 
 
 def objects_in(script: str) -> Iterator[dict[str, Any]]:
     """Every object in the script, outermost first; none if the JSON is broken."""
+    # Sites leave line breaks inside strings. No database takes a NUL.
+    script = " ".join(script.split()).replace("\\u0000", "")
+    wrapped = CDATA.fullmatch(script)
     try:
-        # Sites leave line breaks inside strings. No database takes a NUL.
-        pending = [orjson.loads(" ".join(script.split()).replace("\\u0000", ""))]
+        pending = [orjson.loads(wrapped[1] if wrapped else script)]
     except orjson.JSONDecodeError:
         return
     for value in pending:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.compiling import compiled
-from pipelines.pages.code_points import Codes, codes_of, text_of
+from pipelines.pages.code_points import NO_WIDTH, Codes, codes_of, text_of
 from pipelines.pages.limits import check_markup
 
 #: A line break. To the HTML parser it is white space.
@@ -17,6 +17,8 @@ BREAK = "\f"
 # which the next CLOSE ends.
 MARKS = range(0xFDD0, 0xFDDD)
 LINK, UNLINK, PRE, END_PRE, CLOSE, FURNITURE, PLACE, *HEADINGS = MARKS
+#: Around struck text. These two leave no trace here.
+STRIKE, UNSTRIKE = MARKS.stop, MARKS.stop + 1
 # The kinds of character. A line feed breaks the line only in <pre>. The last two are the gaps they leave.
 VISIBLE, INVISIBLE, MARK, LINE_FEED, NEWLINE, SPACE = 0, 1, 2, 3, ord("\n"), ord(" ")
 LAST_SPACE, LAST_KIND = 0x3000, 0xFFFF
@@ -27,7 +29,7 @@ Offsets = NDArray[np.int32]
 def _kinds() -> NDArray[np.uint8]:
     kinds = np.full(LAST_KIND + 1, VISIBLE, np.uint8)
     kinds[[code for code in range(LAST_SPACE + 1) if chr(code).isspace()]] = SPACE
-    kinds[codes_of("\x00\u200b\ufeff")], kinds[MARKS] = INVISIBLE, MARK
+    kinds[[*NO_WIDTH, STRIKE, UNSTRIKE]], kinds[MARKS] = INVISIBLE, MARK
     kinds[ord("\n")], kinds[ord(BREAK)] = LINE_FEED, NEWLINE
     return kinds
 

@@ -12,6 +12,7 @@ from pipelines.pages.code_points import Codes, codes_of, text_of
 from pipelines.pages.layout import BREAK, LINK, UNLINK
 from pipelines.pages.limits import MAX_DEPTH, check_markup
 from pipelines.pages.scanning import (
+    BANG,
     ENDS_SCHEME,
     ENDS_TAG_NAME,
     GREATER,
@@ -29,13 +30,15 @@ from pipelines.pages.scanning import (
 from pipelines.pages.tags import (
     ANCHOR,
     BLOCK,
+    CELL,
     COLUMNS,
     END_MARK,
     FAMILY,
-    FOREIGN,
     HINT,
     HINT_LENGTH,
+    INLINE,
     KEY,
+    MARKED,
     NESTS,
     PARSED,
     RAW,
@@ -44,6 +47,7 @@ from pipelines.pages.tags import (
     TAG_TABLE,
     TAKES_TURNS,
     UNSEEN,
+    WALL,
 )
 
 Table = NDArray[np.int64]
@@ -51,14 +55,17 @@ Table = NDArray[np.int64]
 #: The parser compares a tag's attributes in pairs, so one with more than this is dropped.
 MOST_ATTRIBUTES = 100
 JAVASCRIPT, MAILTO, TEL = map(key_of, ("javascript", "mailto", "tel"))
-BANG, QUERY, HASH, A, Z, LINE_BREAK = map(ord, f"!?#az{BREAK}")
+QUERY, HASH, A, Z, LINE_BREAK = map(ord, f"?#az{BREAK}")
 ESCAPED_LESS = tuple(b"&lt;")
+# The stack's columns: an open element's row of the tag table, its start in the pruned text, the depth of the
+# next of its family outwards, and the depth of the nearest wall.
+ROW, START, OUTER, WALL_DEPTH, STACK_COLUMNS = range(5)
 
 
 def prune(source: str) -> str:
     pruned = np.empty(len(ESCAPED_LESS) * len(source) + 1, np.int32)
-    stack, open_counts = np.empty((MAX_DEPTH + 2, 2), np.int64), np.zeros(len(TAG_TABLE), np.int64)
-    length, tag_count, depth = _prune(codes_of(source), TAG_TABLE, stack, open_counts, pruned)
+    stack, innermost = np.empty((MAX_DEPTH + 2, STACK_COLUMNS), np.int64), np.zeros(len(TAG_TABLE), np.int64)
+    length, tag_count, depth = _prune(codes_of(source), TAG_TABLE, stack, innermost, pruned)
     check_markup(tag_count, depth)
     return text_of(pruned, length)
 
@@ -93,30 +100,30 @@ def _leads_to_page(source: Codes, href: int, end: int) -> bool:
 
 @inlined
 def _end_elements(
-    family: int, table: Table, stack: Table, depth: int, open_counts: Table, pruned: Codes, length: int
+    family: int, table: Table, stack: Table, depth: int, innermost: Table, pruned: Codes, length: int
 ) -> tuple[int, int]:
     """Ends the open elements, as far out as one of `family` (0 for all). Returns the new depth and length."""
     ended = -1
     while depth and ended != family:
-        row = stack[depth, 0]
+        row = stack[depth, ROW]
         if table[row, ROLE] & UNSEEN:
-            length = stack[depth, 1]
+            length = stack[depth, START]
         elif table[row, END_MARK]:
             pruned[length], pruned[length + 1], length = LINE_BREAK, table[row, END_MARK], length + 2
-        ended, depth = table[row, FAMILY], depth - 1
-        open_counts[ended] -= 1
+        ended = table[row, FAMILY]
+        innermost[ended], depth = stack[depth, OUTER], depth - 1
     return depth, length
 
 
 @compiled
 def _prune(
-    source: Codes, table: Table, stack: Table, open_counts: Table, pruned: Codes
+    source: Codes, table: Table, stack: Table, innermost: Table, pruned: Codes
 ) -> tuple[int, int, int]:
     """Returns how much of `pruned` it has filled, the tags that count, and the depth at which it stopped.
 
-    `stack` holds each open element's row of `table`, and where it starts in `pruned`.
+    `innermost` holds the depth of each family's innermost open element, or 0.
     """
-    at = length = depth = tag_count = stack[0, 0] = 0
+    at = length = depth = tag_count = stack[0, ROW] = stack[0, WALL_DEPTH] = 0
     size, is_in_link = len(source), False
     while at < size and depth <= MAX_DEPTH:
         start, at = at, find(source, at, LESS)
@@ -142,9 +149,12 @@ def _prune(
             break
         row = key % len(table)
         role = table[row, ROLE] * (table[row, KEY] == key)
-        opens = not closes and not (role & (RAW | FOREIGN) and source[end - 1] == SLASH)
-        start, at = at, raw_end(source, end + 1, key) if opens and role & RAW else end + 1
+        has_slash = source[end - 1] == SLASH
+        opens = not closes and not (role & UNSEEN and has_slash)
+        start, at = at, raw_end(source, end + 1, key, has_slash) if opens and role & RAW else end + 1
 
+        if role & MARKED:
+            pruned[length], length = table[row, END_MARK if closes else START_MARK], length + 1
         if role & ANCHOR:
             opens_link = opens and _leads_to_page(source, href, end)
             pruned[length] = LINK if opens_link else UNLINK
@@ -159,17 +169,20 @@ def _prune(
         if not role & (BLOCK | NESTS):
             continue
 
-        family, top = table[row, FAMILY], stack[depth, 0]
-        takes_turn = role & TAKES_TURNS and table[top, FAMILY] == family
-        ends_top = takes_turn or (role & BLOCK and table[top, ROLE] & FOREIGN)
-        if open_counts[family] if closes else ends_top:
-            last = family if closes else table[top, FAMILY]
-            depth, length = _end_elements(last, table, stack, depth, open_counts, pruned, length)
+        family, top, wall_depth = table[row, FAMILY], stack[depth, ROW], stack[depth, WALL_DEPTH]
+        is_in_reach = innermost[family] >= max(1, 0 if role & UNSEEN else wall_depth)
+        takes_turn = role & CELL or (role & TAKES_TURNS and innermost[family] == depth)
+        ends_family = is_in_reach and (closes or takes_turn)
+        if ends_family or (opens and role & BLOCK and table[top, ROLE] & INLINE):
+            last = family if ends_family else table[top, FAMILY]
+            depth, length = _end_elements(last, table, stack, depth, innermost, pruned, length)
         if role & BLOCK:
             pruned[length], length, at = LINE_BREAK, length + 1, skip_spaces(source, at)
         if opens and role & NESTS:
-            depth, open_counts[family] = depth + 1, open_counts[family] + 1
-            stack[depth, 0], stack[depth, 1], pruned[length] = row, length, table[row, START_MARK]
+            depth += 1
+            stack[depth, ROW], stack[depth, START], stack[depth, OUTER] = row, length, innermost[family]
+            stack[depth, WALL_DEPTH] = depth if role & WALL else stack[depth - 1, WALL_DEPTH]
+            innermost[family], pruned[length] = depth, table[row, START_MARK]
             length += table[row, START_MARK] > 0
         tag_count += 1
-    return _end_elements(0, table, stack, depth, open_counts, pruned, length)[1], tag_count, depth
+    return _end_elements(0, table, stack, depth, innermost, pruned, length)[1], tag_count, depth

@@ -8,6 +8,7 @@ from typing import Any
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from pipelines.errors import PageRefusedError
+from pipelines.pages.corrections import corrected
 from pipelines.pages.dates import byline_moment, parse_moment
 from pipelines.pages.decoding import decode_body
 from pipelines.pages.fields import find_fields
@@ -24,7 +25,10 @@ DATE_KEYS = ("article:published_time", "datepublished", "pubdate", "publishdate"
 FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 #: What stands for each element that points to a place. A map is no other post, so an empty link takes the
 #: place of the one that pruning began.
-PLACE_MARKS = {"iframe": f"{PLACE:c}{CLOSE:c}", "a": f"{LINK:c}{UNLINK:c}{PLACE:c}{CLOSE:c}"}
+PLACE_MARKS = {
+    **dict.fromkeys(("iframe", "amp-iframe"), f"{PLACE:c}{CLOSE:c}"),
+    "a": f"{LINK:c}{UNLINK:c}{PLACE:c}{CLOSE:c}",
+}
 
 
 @dataclass(slots=True)
@@ -93,7 +97,7 @@ def _read_html(source: str, tagged: _Tagged) -> str:
     for part in (tree.head, tree.body):
         for node in part.iter() if part else ():
             _take(node, tagged)
-    return tree.body.text() if tree.body else ""
+    return corrected(tree.body.text()) if tree.body else ""
 
 
 def _take(node: LexborNode, tagged: _Tagged) -> None:

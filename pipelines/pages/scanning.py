@@ -5,7 +5,7 @@ import numpy as np
 from pipelines.compiling import inlined
 from pipelines.pages.code_points import Codes
 
-LESS, GREATER, SLASH, DASH, EQUALS, QUOTE, APOSTROPHE = b"<>/-=\"'"
+LESS, GREATER, SLASH, BANG, DASH, EQUALS, QUOTE, APOSTROPHE = b"<>/!-=\"'"
 LOWER_CASE, LAST_ASCII = 0x20, 0x7F
 #: Sets of characters, a bit for each.
 SPACES, ENDS_VALUE, ENDS_TAG_NAME, ENDS_NAME, ENDS_SCHEME = (
@@ -20,7 +20,7 @@ def key_of(name: str) -> int:
     return sum(ord(letter) << KEY_SHIFT * place for place, letter in enumerate(reversed(name))) & KEY_BITS
 
 
-HREF = key_of("href")
+HREF, SCRIPT = key_of("href"), key_of("script")
 
 
 @inlined
@@ -76,25 +76,51 @@ def attributes_at(source: Codes, at: int) -> tuple[int, int, int]:
 
 
 @inlined
-def raw_end(source: Codes, at: int, key: int) -> int:
-    """Where the end tag with this key starts."""
-    size = len(source)
+def _opens_comment(source: Codes, at: int) -> bool:
+    return at + 3 < len(source) and (source[at + 1] == BANG) & (source[at + 2] == DASH) & (
+        source[at + 3] == DASH
+    )
+
+
+@inlined
+def _follows_dashes(source: Codes, at: int) -> bool:
+    return int(source[at - 1]) == int(source[at - 2]) == DASH
+
+
+@inlined
+def raw_end(source: Codes, at: int, key: int, has_slash: bool) -> int:
+    """Where the end tag with this key starts.
+
+    HTML ignores the slash of `<script/>` and XHTML obeys it, so it counts only if no end tag answers the tag.
+    """
+    start, size = at, len(source)
+    # Between `<!--` and `-->`, a script may write out another, end tag and all.
+    is_escaped = is_in_written_script = False
     while at < size:
-        at = find(source, at, LESS)
-        if at + 2 < size and source[at + 1] == SLASH:
-            limit = min(at + 3 + LONGEST_RAW_NAME, size)
-            if name_at(source, at + 2, limit, ENDS_TAG_NAME)[0] == key:
-                return at
-        at += 1
-    return size
+        if is_escaped and source[at] == GREATER and _follows_dashes(source, at):
+            is_escaped = is_in_written_script = False
+        elif source[at] == LESS and at + 2 < size:
+            closes = source[at + 1] == SLASH
+            is_escaped |= key == SCRIPT and _opens_comment(source, at)
+            if (
+                name_at(source, at + 1 + closes, min(at + 3 + LONGEST_RAW_NAME, size), ENDS_TAG_NAME)[0]
+                == key
+            ):
+                if closes and not is_in_written_script:
+                    return at
+                if has_slash:
+                    break
+                is_in_written_script = is_escaped and not closes
+        at = at + 1 if is_escaped else find(source, at + 1, LESS)
+    return start if has_slash else size
 
 
 @inlined
 def comment_end(source: Codes, at: int) -> int:
     """Where the `>` of a comment, a doctype or the like stands."""
-    has_dashes = at + 3 < len(source) and source[at + 2] == DASH and source[at + 3] == DASH
+    is_comment = _opens_comment(source, at)
     while at < len(source) and (
-        source[at] != GREATER or (has_dashes and (source[at - 1] != DASH or source[at - 2] != DASH))
+        source[at] != GREATER or (is_comment and not _follows_dashes(source, at - (source[at - 1] == BANG)))
     ):
         at += 1
     return at

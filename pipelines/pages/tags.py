@@ -16,34 +16,48 @@ NESTS = 2
 TAKES_TURNS = 4
 #: Its content is dropped.
 UNSEEN = 8
-#: It is not HTML: it may close itself, and a block ends it.
-FOREIGN = 16
+#: A block ends it, so one that is left open hides little.
+INLINE = 16
 #: Its content is text, whatever tags that seems to hold.
 RAW = 32
 #: It goes to the parser, with any raw content, if its attributes hold one of its `HINTS` or it has none.
 PARSED = 64
 #: Its text stands between marks if it leads to a page.
 ANCHOR = 128
+#: It takes its turn whatever was left open in the one before.
+CELL = 256
+#: No tag inside it ends an element around it, unless that one is unseen.
+WALL = 512
+#: Each of its tags leaves a mark, and no more.
+MARKED = 1024
 
 HEADINGS = "h1 h2 h3 h4 h5 h6"
-FAMILIES = (HEADINGS, "dd dt li td th")
+FAMILIES = (HEADINGS, "dd dt li", "td th tr", "rb rp rt")
 ROLES = {
-    BLOCK: "br form hr option p tr",
-    BLOCK | NESTS: "address article aside blockquote button caption center details div dl figcaption figure "
-    "footer header legend main nav ol pre section summary table ul",
-    BLOCK | NESTS | TAKES_TURNS: " ".join(FAMILIES),
-    NESTS: "head",
-    NESTS | UNSEEN: "noscript template",
+    BLOCK: "br fieldset form hgroup hr option p search",
+    BLOCK | NESTS: "address article aside blockquote button caption center details dialog dir div dl "
+    "figcaption figure footer header legend main menu nav ol pre section summary ul",
+    BLOCK | NESTS | TAKES_TURNS: f"{HEADINGS} dd dt li",
+    BLOCK | NESTS | WALL: "table",
+    BLOCK | NESTS | CELL: "td th",
+    BLOCK | CELL: "tr",
+    NESTS: "head ruby",
+    NESTS | TAKES_TURNS: "rb",
+    NESTS | UNSEEN: "datalist noscript",
+    NESTS | UNSEEN | WALL: "template",
     NESTS | UNSEEN | TAKES_TURNS: "select",
-    NESTS | UNSEEN | FOREIGN: "svg",
-    RAW: "style textarea",
+    NESTS | UNSEEN | INLINE: "audio canvas svg video",
+    NESTS | UNSEEN | INLINE | TAKES_TURNS: "rp rt",
+    RAW: "noembed style textarea",
     RAW | PARSED: "iframe script title",
-    PARSED: "link meta time",
+    PARSED: "amp-iframe link meta time",
     PARSED | ANCHOR: "a",
+    MARKED: "del s strike",
 }
 #: Four characters of each thing that the reader looks for. A tag that has them by chance does no harm.
 HINTS = {
     "a": "maps tmap tel:",
+    "amp-iframe": "maps tmap",
     "iframe": "maps tmap",
     "link": "+xml",
     "meta": "date publ og:t og:s",
@@ -53,6 +67,7 @@ HINT_LENGTH = 4
 #: The marks that stand for an element's start and end.
 MARKS = {
     "pre": (layout.PRE, layout.END_PRE),
+    **dict.fromkeys(("del", "s", "strike"), (layout.STRIKE, layout.UNSTRIKE)),
     **dict.fromkeys(("aside", "footer", "nav"), (layout.FURNITURE, layout.CLOSE)),
     **{name: (mark, layout.CLOSE) for name, mark in zip(HEADINGS.split(), layout.HEADINGS, strict=True)},
 }

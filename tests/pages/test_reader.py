@@ -101,11 +101,26 @@ def test_misnested_blocks_end_where_a_browser_ends_them(html):
     assert texts_at(page.headings) == [node.text() for node in tree.css(":is(h2,h3)") if node.text()]
 
 
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.lists(st.sampled_from([*MISNESTED.split(), "<td>", "<tr><th>", "</tr><td>"]), max_size=20).map("".join)
+)
+def test_what_is_left_open_in_a_cell_ends_where_a_browser_ends_it(cells):
+    html = f"<div><table><tr><td>{cells}</table>茶"
+    page = read(html)
+    assert ["".join(page.text[start:end].split()) for start, end in page.furniture] == [
+        node.text() for node in LexborHTMLParser(html).css(":is(nav,footer)")
+    ]
+
+
 @pytest.mark.parametrize(
     "html",
     [
         "<ul><li><h2>麵</li><li>湯</ul>",
         "<table><tr><td><h2>麵</td><td>湯</table>",
+        "<table><tr><td><h2>麵<td>湯</table>",
+        "<table><tr><td><h2>麵</tr><tr><td>湯</table>",
+        "<ul><li><div><table><tr><td><h2></li></div>麵</table>湯",
         "<h2>麵</h2><div><select><option>茶</div>湯",
         "<h2>麵</h2><svg><text>茶</text><p>湯",
         "<head><noscript>茶</head><h2>麵<svg/></h2>湯<template><h1>茶",
@@ -151,6 +166,30 @@ def test_the_title_is_the_first_line(html, title):
 def test_inline_markup_does_not_split_an_address():
     page = read("<p><b>台北市</b><span>大安區</span>復興南路二段<a href=/>148</a>巷9&#34399;</p><p>公休")
     assert body_lines(page) == [ADDRESS, "公休"]
+
+
+def test_characters_of_no_width_do_not_split_an_address():
+    page = read("<p>&#8234;台北市\u2060大安區復興南路二段148&zwnj;巷9&shy;號&#8236;&lrm;<p>👨&zwj;🍳")
+    assert body_lines(page) == [ADDRESS, "👨\u200d🍳"]
+
+
+@pytest.mark.parametrize(
+    ("html", "lines"),
+    [
+        (f"地址：<del>台北市中山區伊通街66號</del> {ADDRESS}", [f"地址： {ADDRESS}"]),
+        ("伊通街<S><b>6號</b></S>66號", ["伊通街66號"]),
+        ("<s>伊通街66號</s>已在3月15號歇業", ["伊通街66號已在3月15號歇業"]),
+        ("<s>伊通街66號</s>搬到伊通街9號", ["伊通街66號搬到伊通街9號"]),
+        ("<strike>伊通街66號</strike>歇業<br>伊通街9號", ["伊通街66號歇業", "伊通街9號"]),
+        ("<del>霧鹿麵舖</del>伊通街66號<s>伊通街9號", ["霧鹿麵舖伊通街66號伊通街9號"]),
+    ],
+)
+def test_struck_text_is_dropped_only_where_an_address_is_put_right(html, lines):
+    assert body_lines(read(html)) == lines
+
+
+def test_the_map_of_an_amp_page_is_kept():
+    assert read("<p>湯<amp-iframe src=/maps/1></amp-iframe>").links == [(2, "/maps/1")]
 
 
 def test_only_preformatted_text_keeps_its_line_breaks():
@@ -251,6 +290,16 @@ def test_a_json_ld_place_becomes_a_line(address):
     page = read(f'<script type="application/ld+json">{script}</script><p>湯')
     [((start, end), thing)] = page.json_ld
     assert (page.text[start:end], thing["name"]) == (f"霧鹿麵舖\t{ADDRESS}", "霧鹿麵舖")
+
+
+@pytest.mark.parametrize(
+    "wrapper", ["//<![CDATA[\n%s\n//]]>", "/* <![CDATA[ */%s/* ]]> */", "<![CDATA[%s]]>"]
+)
+def test_json_ld_may_be_wrapped_for_xhtml(wrapper):
+    script = wrapper % f'[{{"name": "霧鹿麵舖", "address": "{ADDRESS}"}}]'
+    assert body_lines(read(f'<script type="application/ld+json">{script}</script><p>湯'))[1:] == [
+        f"霧鹿麵舖\t{ADDRESS}"
+    ]
 
 
 @pytest.mark.parametrize("script", ['{"address": "', "[" * 5000, "7", '{"address": {"streetAddress": 7}}'])
