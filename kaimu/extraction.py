@@ -149,7 +149,15 @@ def _batches(paths: Iterable[Path]) -> Iterator[Batch]:
 
 
 def _pages_and_failures(paths: Iterable[Path]) -> Iterator[RawPage | Failure]:
-    for path in files_in(paths):
+    for given in paths:
+        if files := list(files_in([given])):
+            yield from _read_files(files)
+        else:
+            yield Failure(f"{given} holds no files", is_file=True)
+
+
+def _read_files(files: list[Path]) -> Iterator[RawPage | Failure]:
+    for path in files:
         try:
             yield from read_pages(path)
         except KaimuError as error:

@@ -27,7 +27,7 @@ CHARACTERS_AT_ONCE = 200_000
 # Apart, the patterns each begin with a literal, and are many times quicker to search for.
 DOOR_SIGNS = [
     re.compile(sign)
-    for sign in ("號", "号", r"&#(?:34399|21495|x865[fF]|x53[fF]7);", r"\\u(?:865[fF]|53[fF]7)")
+    for sign in ("號", "号", r"&#[xX]?0*(?:34399|21495|865[fF]|53[fF]7)", r"\\u(?:865[fF]|53[fF]7)")
 ]
 
 

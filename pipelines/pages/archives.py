@@ -57,6 +57,8 @@ def _pages_in(stream: BufferedReader | gzip.GzipFile, path: Path) -> Iterator[Ra
         yield from filter(None, map(_page_in, ArchiveIterator(source, parse_http=False, stream_detect=False)))
     else:
         body = stream.read(MAX_BYTES + 1)
+        if not body:
+            raise KaimuError(f"{path} is empty")
         yield RawPage(path.resolve().as_uri(), body, _content_type(path, body))
 
 

@@ -64,6 +64,23 @@ def test_several_processes_give_the_same_lines_in_the_same_order(crawl):
     assert one.stdout == three.stdout
 
 
+def test_an_empty_file_or_folder_is_named(post):
+    file, folder = post.with_name("empty.html"), post.with_name("saved")
+    file.touch()
+    folder.mkdir()
+    process = kaimu("extract", file, folder, post)
+    assert (process.returncode, len(rows_of(process))) == (1, 1)
+    assert process.stderr.splitlines() == [f"kaimu: {file} is empty", f"kaimu: {folder} holds no files"]
+
+
+def test_a_door_sign_is_found_however_its_reference_is_spelled(tmp_path):
+    signs = ["&#34399;", "&#034399", "&#X865F;", "&#x0865f;"]
+    for number, sign in enumerate(signs):
+        page = f"<p>店名：霧鹿麵舖<br>地址：台北市中山區伊通街66{sign}</p>"
+        (tmp_path / f"{number}.html").write_text(page, "utf-8")
+    assert [row["address"] for row in rows_of(kaimu("extract", tmp_path))] == ["臺北市中山區伊通街66號"] * 4
+
+
 def test_each_bad_file_is_named_and_the_rest_are_read(post):
     whole = response("http://a.test/", post.read_text("utf-8"))
     contents = {"cut.warc": whole + whole[:-40], "huge.html": bytes(MAX_BYTES + 1), "menu.pdf": b"%PDF-1.7"}

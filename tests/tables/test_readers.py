@@ -215,6 +215,7 @@ REFUSALS = {
     "there is no sheet 'south' among": (SAVED_AS["xlsx"], {"sheet": "south"}),
     "no row has a value in 'key'": (SAVED_AS["geojson"], {"columns": {"id": "key"}}),
     "not valid JSON at feature 2": (SAVED_AS["geojson"][:-60], {}),
+    "feature 1: 'parse error: invalid object key.*麵麵": (f'[{{"name": "{"麵" * 40}a",}}]', {}),
     "nested more than": ('{"features": [' + "[" * 50_000 + "]" * 50_000 + "]}", {}),
     "not a workbook": (SAVED_AS["xlsx"][:-60], {}),
     "not a Parquet file": (SAVED_AS["overture"][:-60], {}),

@@ -44,7 +44,9 @@ def read_json(text: IO[str], opening: str, columns: Columns) -> Iterator[Record]
         for number, item in enumerate(items, 1):
             yield _record(f"feature {number}", _of_feature(item) if isinstance(item, dict) else {}, columns)
     except ijson.JSONError as error:
-        cause = quoted([" ".join(line.split()) for line in str(error).splitlines()[:2]])
+        # The message is bytes when its excerpt cuts a character in two.
+        message = error.args[0].decode(errors="ignore") if isinstance(error.args[0], bytes) else str(error)
+        cause = quoted([" ".join(line.split()) for line in message.splitlines()[:2]])
         raise KaimuError(f"it is not valid JSON at feature {number + 1}: {cause}") from None
 
 
