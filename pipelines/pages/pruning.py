@@ -30,8 +30,8 @@ from pipelines.pages.scanning import (
 from pipelines.pages.tags import (
     ANCHOR,
     BLOCK,
-    CELL,
     COLUMNS,
+    CUTS_IN,
     END_MARK,
     FAMILY,
     HINT,
@@ -166,12 +166,12 @@ def _prune(
             pruned[length], pruned[length + 1] = LESS, SLASH
             length = _copy(source, start + 1, name_end, pruned, length + 2)
             pruned[length], length, tag_count = GREATER, length + 1, tag_count + 1
-        if not role & (BLOCK | NESTS):
+        if not role & (BLOCK | NESTS | CUTS_IN):
             continue
 
         family, top, wall_depth = table[row, FAMILY], stack[depth, ROW], stack[depth, WALL_DEPTH]
         is_in_reach = innermost[family] >= max(1, 0 if role & UNSEEN else wall_depth)
-        takes_turn = role & CELL or (role & TAKES_TURNS and innermost[family] == depth)
+        takes_turn = role & CUTS_IN or (role & TAKES_TURNS and innermost[family] == depth)
         ends_family = is_in_reach and (closes or takes_turn)
         if ends_family or (opens and role & BLOCK and table[top, ROLE] & INLINE):
             last = family if ends_family else table[top, FAMILY]

@@ -25,22 +25,23 @@ PARSED = 64
 #: Its text stands between marks if it leads to a page.
 ANCHOR = 128
 #: It takes its turn whatever was left open in the one before.
-CELL = 256
+CUTS_IN = 256
 #: No tag inside it ends an element around it, unless that one is unseen.
 WALL = 512
 #: Each of its tags leaves a mark, and no more.
 MARKED = 1024
 
 HEADINGS = "h1 h2 h3 h4 h5 h6"
-FAMILIES = (HEADINGS, "dd dt li", "td th tr", "rb rp rt")
+FAMILIES = (HEADINGS, "dd dt li", "td th tr", "rb rp rt", "select input")
 ROLES = {
     BLOCK: "br fieldset form hgroup hr option p search",
     BLOCK | NESTS: "address article aside blockquote button caption center details dialog dir div dl "
     "figcaption figure footer header legend main menu nav ol pre section summary ul",
     BLOCK | NESTS | TAKES_TURNS: f"{HEADINGS} dd dt li",
     BLOCK | NESTS | WALL: "table",
-    BLOCK | NESTS | CELL: "td th",
-    BLOCK | CELL: "tr",
+    BLOCK | NESTS | CUTS_IN: "td th",
+    BLOCK | CUTS_IN: "tr",
+    CUTS_IN: "input",
     NESTS: "head ruby",
     NESTS | TAKES_TURNS: "rb",
     NESTS | UNSEEN: "datalist noscript",

@@ -122,6 +122,7 @@ def test_what_is_left_open_in_a_cell_ends_where_a_browser_ends_it(cells):
         "<table><tr><td><h2>麵</tr><tr><td>湯</table>",
         "<ul><li><div><table><tr><td><h2></li></div>麵</table>湯",
         "<h2>麵</h2><div><select><option>茶</div>湯",
+        "<h2>麵</h2><select><option>茶<input name=q>湯",
         "<h2>麵</h2><svg><text>茶</text><p>湯",
         "<head><noscript>茶</head><h2>麵<svg/></h2>湯<template><h1>茶",
     ],
