@@ -11,12 +11,12 @@ from zlib import crc32
 import orjson
 
 from pipelines.errors import KaimuError
+from pipelines.learning.grams import Views
 from pipelines.pages.archives import read_pages
 from pipelines.pages.reader import readable
 from pipelines.records import Page
 from pipelines.timeslots.cues import NO_EVENT, SLOTS
 from pipelines.timeslots.features import cue_views
-from pipelines.timeslots.grams import Views
 from pipelines.timeslots.label_files import attach, attach_cues, rows_about
 from pipelines.timeslots.languages import LanguageCode, chinese
 from pipelines.timeslots.posts import Post, body_spans, post_of

@@ -10,11 +10,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from pipelines.learning.chain import Integers, Scores
+from pipelines.learning.grams import BUCKETS, Grams, hash_grams
 from pipelines.timeslots.classifiers import Classifiers, Opinions
 from pipelines.timeslots.corpus import Corpus
 from pipelines.timeslots.cues import NO_EVENT, SLOTS, UNKNOWN
 from pipelines.timeslots.features import Mask, bag_of_words, read_batch, sentence_views
-from pipelines.timeslots.grams import BUCKETS, Grams, hash_grams
 from pipelines.timeslots.languages import Language
 from pipelines.timeslots.naive_bayes import Counts, NaiveBayes, fit_naive_bayes, word_positions
 

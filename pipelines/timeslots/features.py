@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.learning.chain import Integers, bounds_of
+from pipelines.learning.grams import Grams, Views, hash_grams
 from pipelines.timeslots.cues import FULL_STOP, SLOT_OF_HOUR, SLOTS, UNKNOWN, Cue
 from pipelines.timeslots.day_order import in_day_order
-from pipelines.timeslots.grams import Grams, Views, hash_grams
 from pipelines.timeslots.languages import Language
 from pipelines.timeslots.posts import Post
 

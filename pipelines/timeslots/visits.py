@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from pipelines.learning.grams import hash_grams
 from pipelines.model_files import load_model
 from pipelines.records import PairedPage, TimeSlot
 from pipelines.timeslots.cues import SLOTS, Cue
 from pipelines.timeslots.features import cue_views
-from pipelines.timeslots.grams import hash_grams
 from pipelines.timeslots.languages import chinese
 from pipelines.timeslots.model import model_name
 

@@ -7,6 +7,7 @@ import orjson
 import pytest
 from scipy import sparse
 
+from pipelines.learning.grams import BUCKETS, hash_grams
 from pipelines.pages.sentences import digest
 from pipelines.timeslots import paper
 from pipelines.timeslots.corpus import Corpus, Document, LabelledPost, read_posts
@@ -14,7 +15,6 @@ from pipelines.timeslots.cues import NIGHT, NO_EVENT, UNKNOWN
 from pipelines.timeslots.examples import Examples, as_matrix
 from pipelines.timeslots.features import read_batch
 from pipelines.timeslots.flow import FAR, flow_evidence
-from pipelines.timeslots.grams import BUCKETS, hash_grams
 from pipelines.timeslots.languages import chinese
 from pipelines.timeslots.model import TimeSlotModel
 from pipelines.timeslots.naive_bayes import fit_naive_bayes
