@@ -8,7 +8,6 @@ from pathlib import Path
 import orjson
 
 from pipelines.addresses.finder import AddressFinder
-from pipelines.events.contexts import read_contexts
 from pipelines.events.details import describe
 from pipelines.events.examples import Example, PlaceLabel, labelled_examples, pair_up
 from pipelines.events.stage import EventReader
@@ -69,10 +68,10 @@ def print_row(title: str, results: list[Outcome], kinds: tuple[str, ...]) -> Non
 def stated_dates(reader: EventReader, examples: list[Example]) -> Iterator[tuple[str, str]]:
     """Each labelled month with the date that is read, given the kind of event, so that none is left out."""
     for example in examples:
-        owners, contexts = read_contexts(example.paired) or (None, [])
-        weighed = reader.weigh(owners, contexts) if owners else {}
+        weighed = reader.weigh([example.paired])
         for index, place in enumerate(example.places):
-            month, kind, evidence = (place["date"] or "")[:7], place["event"], weighed.get(index, {})
+            month, kind = (place["date"] or "")[:7], place["event"]
+            owners, evidence = weighed.get((0, index), (None, {}))
             if len(month) == len("2020-01") and example.paired.page.published:
                 event = describe(owners, evidence, kind, reader.models) if kind in evidence else None
                 yield month, (event and event.date) or ""

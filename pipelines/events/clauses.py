@@ -4,26 +4,11 @@ import re
 from collections.abc import Iterator
 from operator import add
 
-from ahocorasick_rs import AhoCorasick, MatchKind
-
-from pipelines.events import contexts as signs
-from pipelines.taiwan.event_words import CONTEXT_WORDS, PLAIN_CHARACTERS
+from pipelines.events.word_classes import CLASS_OF, SCANNER
+from pipelines.taiwan.event_words import PLAIN_CHARACTERS
 
 Clause = list[str]
 
-CLASSES = {
-    **{word: name for name, listed in CONTEXT_WORDS.items() for word in listed.split()},
-    **dict.fromkeys("，,\n：:~～。！!；;", "break"),
-    **dict.fromkeys("「『《", "quote"),
-    signs.OWN_NAME: "own",
-    signs.OTHER_NAME: "rival",
-    signs.OWN_ADDRESS: "own address",
-    signs.OTHER_ADDRESS: "rival address",
-    signs.DATE: "date",
-    signs.DURATION: "duration",
-}
-CLASS_OF = list(CLASSES.values())
-SCANNER = AhoCorasick(list(CLASSES), matchkind=MatchKind.LeftmostLongest)
 #: Blogs part their clauses with these as often as with commas.
 PAUSE = re.compile(r"…+|\.{2,}|[☀-➿\U0001F300-\U0001FAFF]|[ 　](?<=[^\0-~].)(?=[^\0-~])")
 LETTER = re.compile(r"[^\W\d]")

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from pipelines.events.cues import Cue, find_cues, is_wrap
 from pipelines.events.dates import DateMention, find_dates
 from pipelines.events.owners import Owners
+from pipelines.events.word_classes import DATE, DURATION, OTHER_ADDRESS, OTHER_NAME, OWN_ADDRESS, OWN_NAME
 from pipelines.records import EventKind, PairedPage
 from pipelines.taiwan import event_words as words
 
 NEWS_FOR_DAYS: dict[EventKind, int] = {"opened": 190, "moved": 3650}
 OLD_ON_ANY_PAGE = 2010
-COPYRIGHT_YEAR = re.compile(r"(?:©|[Cc]opyright)\D{0,12}(?:\d{4} ?[-–~] ?)?(20\d\d)")
-FOOTER_LENGTH = 1000
 LEFT_REACH, RIGHT_REACH = 44, 32
-OWN_NAME, OTHER_NAME, OWN_ADDRESS, OTHER_ADDRESS, DATE, DURATION = "\ue000\ue001\ue002\ue003\ue004\ue005"
 #: A date this far ahead of its cue still belongs to it, if no sentence ends between them.
 DATE_REACH = 26
 #: A month or a day may follow its cue after this many characters of any kind.
@@ -34,7 +32,7 @@ class Context:
     right: str
     #: The dates that could be this cue's, the likeliest first.
     dates: list[DateMention]
-    #: The year of the copyright notice, where an opening's date has nothing else to be compared with.
+    #: The page's latest year, where an opening's date has nothing else to be compared with.
     page_year: int | None
 
     @property
@@ -94,12 +92,7 @@ def _context(owners: Owners, cue: Cue, owner: int) -> Context:
     left, right = _signed(text, start, cue.start, signs), _signed(text, cue.end, end, signs)
     own_dates = _dates_of(text, cue, dates)
     is_in_doubt = own_dates and not own_dates[0].days_ago and cue.kind == "opened"
-    return Context(cue, owner, left, right, own_dates, _copyright_year(text) if is_in_doubt else None)
-
-
-def _copyright_year(text: str) -> int | None:
-    notice = COPYRIGHT_YEAR.search(text, max(0, len(text) - FOOTER_LENGTH))
-    return int(notice[1]) if notice else None
+    return Context(cue, owner, left, right, own_dates, owners.page_year if is_in_doubt else None)
 
 
 def _signed(text: str, start: int, end: int, signs: list[tuple[int, int, str]]) -> str:

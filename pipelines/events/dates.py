@@ -30,6 +30,10 @@ TENSE_PULL = {"ahead": (6.0, 1.0), "behind": (1.0, 30.0), "none": (1.0, 2.5)}
 FIRST_SHORT_REPUBLIC_YEAR = 45
 
 FORMS = {name: re.compile(pattern) for name, pattern in words.DATE_FORMS.items()}
+COPYRIGHT_YEAR = re.compile(r"(?:©|[Cc]opyright)\D{0,12}(?:\d{4} ?[-–~] ?)?(20\d\d)")
+#: A date that ends a line is the stamp of a comment or a post, and so is not ahead of the page.
+STAMP_YEAR = re.compile(r"(20\d\d)[-/.]\d\d?[-/.]\d\d?(?: \d\d:\d\d)?\n")
+FOOTER_LENGTH = 1000
 
 
 class DateMention(NamedTuple):
@@ -78,6 +82,12 @@ def find_dates(
             form == "duration",
             is_explicit,
         )
+
+
+def latest_year(text: str) -> int | None:
+    """For a page with no date: the year of its copyright notice, or of the last comment or post on it."""
+    years = COPYRIGHT_YEAR.findall(text, max(0, len(text) - FOOTER_LENGTH)) + STAMP_YEAR.findall(text)
+    return max(map(int, years), default=None)
 
 
 def precision_of(iso: str) -> DatePrecision:

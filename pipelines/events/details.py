@@ -6,10 +6,11 @@ from pathlib import Path
 from pipelines.activities.extractor import load_activity_model
 from pipelines.activities.languages import CHINESE
 from pipelines.activities.records import Filler, Slot
+from pipelines.events.bounds import sentence_around
 from pipelines.events.classifier import any_of
 from pipelines.events.contexts import Context
 from pipelines.events.dates import DateMention, find_dates, precision_of
-from pipelines.events.owners import Owners, sentence_around
+from pipelines.events.owners import Owners
 from pipelines.records import Event, EventKind, Span
 from pipelines.taiwan import event_words as words
 from pipelines.taiwan.date_words import AHEAD

@@ -13,6 +13,7 @@ LINES_OF_DETAILS = 5
 LINE_END = re.compile("\n")
 #: The last entry has no next one to end it. It may run this much beyond twice the longest of the others.
 LAST_ENTRY_SLACK = 200
+RANK_REACH = 400
 
 
 def entry_spans(page: Page, pairs: dict[int, Pair]) -> dict[int, Span]:
@@ -35,7 +36,10 @@ def entry_spans(page: Page, pairs: dict[int, Pair]) -> dict[int, Span]:
 
 
 def _with_heading(text: str, headings: set[int], start: int, previous: Pair) -> int:
-    """A chain lists its branches under 竹北店 or a heading, with no full name to open each entry."""
+    """An entry opens with its rank, or with 竹北店 or a heading, where these stand before its full name."""
+    floor = max((found.end for found in previous.statements if found.end <= start), default=start)
+    if ranks := list(words.RANK.finditer(text, max(floor, start - RANK_REACH), start)):
+        return ranks[-1].start() + 1
     above = text.rfind("\n", 0, max(0, start - 1)) + 1
     is_free = above > previous.section[0] and all(
         not above < found.end <= start for found in previous.statements

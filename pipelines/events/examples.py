@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import orjson
 
@@ -22,6 +22,8 @@ class PlaceLabel(TypedDict):
     address: str
     event: EventKind | None
     date: str | None
+    #: The event, or the lack of an opening, was close to a toss-up.
+    unsure: NotRequired[bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,10 @@ class Example:
     held_out: str | None = None
     #: Set where the page was labelled for one kind of event alone.
     only: EventKind | None = None
+
+    @property
+    def has_address(self) -> bool:
+        return any(place["address"] for place in self.places)
 
 
 def labelled_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:

@@ -1,18 +1,16 @@
-"""What rules a cue out whatever its score. Most of it guards closings, since a false one removes a shop."""
+"""What rules a cue out whatever its score."""
 
-import re
 from collections.abc import Iterator
 
-from pipelines.events.clauses import Clause
-from pipelines.events.contexts import DATE, OWN_NAME, Context
+from pipelines.events.wording import LETTERS, Wording
 from pipelines.records import EventKind
 from pipelines.taiwan import event_words as words
-from pipelines.taiwan.cue_words import NEEDS_TIME
 
-#: Named as in `features`: < is before the cue and > after it; 0 is its own clause and 2 any near it.
+FESTIVAL_REACH = 12
 RULES_OUT: dict[EventKind, frozenset[str]] = {
-    "opened": frozenset(("<first not", "<first festival", "district", "reopening", "attraction")),
-    "moved": frozenset(("<first not", ">2 denial")),
+    "opened": frozenset(("negated", "festival", "district", "reopening")),
+    "moved": frozenset(("negated", "denied")),
+    # These are named in `closings`.
     "closed": frozenset().union(
         # It is not claimed.
         ("negated", "<2 condition", "<0 rumour", ">0 rumour", "<0 doubt", "<0 question", ">0 question"),
@@ -27,25 +25,18 @@ RULES_OUT: dict[EventKind, frozenset[str]] = {
         (">first many", "<first offer"),
     ),
 }
-FOR_GOOD = frozenset(("final", "cause", "official", "surprise", "since", "recent"))
-PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
 
 
-def opening_doubts(word: str, context: Context, district: str | None, before: list[Clause]) -> Iterator[str]:
+def doubts(word: str, wording: Wording, district: str | None) -> Iterator[str]:
+    """Of an opening or a move."""
+    if wording.left.endswith(words.NEGATIONS):
+        yield "negated"
+    if LETTERS["denial"] in wording.right_classes:
+        yield "denied"
+    if words.FESTIVAL.search(wording.left[-FESTIVAL_REACH:]):
+        yield "festival"
     if word == "新店" and district == "新店區":
         yield "district"
     # A shop that comes back from a renovation is no new place.
-    if word.startswith("重新") and any("temporary" in clause for clause in before[:3]):
+    if word.startswith("重新") and LETTERS["temporary"] in wording.left_classes:
         yield "reopening"
-    # 登場 and its like are said of festivals and dishes more often than of places.
-    if context.cue.family == NEEDS_TIME and ("thing" in before[0] or any("festival" in c for c in before)):
-        yield "attraction"
-
-
-def closing_doubts(word: str, context: Context, clauses: list[Clause]) -> Iterator[str]:
-    if PART_OF_PLACE.search(context.left):
-        yield "subject is a part"
-    if words.CONTRADICTION.match(context.right):
-        yield "contradicted"
-    if word in words.DAILY_CLOSINGS and not context.dates and all(map(FOR_GOOD.isdisjoint, clauses)):
-        yield "closed for the day"

@@ -1,25 +1,25 @@
 """Decides which of a page's places a cue could be about."""
 
-import re
 from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
 
 from pipelines.events import asides
+from pipelines.events.allusions import Allusions
+from pipelines.events.bounds import paragraph_around, sentence_around
 from pipelines.events.cues import Cue
+from pipelines.events.dates import latest_year
 from pipelines.events.entries import entry_spans
 from pipelines.records import Pair, PairedPage, Span
 from pipelines.taiwan import event_words as words
 from pipelines.taiwan.cue_words import ROUNDUP_FAMILIES
 
-SENTENCE_REACH = 70
 #: A name this soon after a cue is what the cue describes, as in 新開幕的日式食堂….
 NAME_REACH = 24
 #: A pair below this is most likely a footer, a car park or a wrong name, and gives way to any other.
 LIKELY_PAIR = 0.5
 LONGEST_TEASED_ENTRY = 400
 LONGEST_NON_LIST, MOST_ROUNDUP_ENTRIES = 2, 100
-SENTENCE_END = re.compile(r"[。！？!?；;\n]")
 
 
 class Marker(NamedTuple):
@@ -29,15 +29,6 @@ class Marker(NamedTuple):
     end: int
     pair: int
     is_address: bool
-
-
-def sentence_around(text: str, start: int, end: int) -> Span:
-    """The sentence, or as much of it as is near: some pages have no full stops or line ends at all."""
-    first = max(0, start - SENTENCE_REACH)
-    for found in SENTENCE_END.finditer(text, first, start):
-        first = found.end()
-    last = SENTENCE_END.search(text, end, end + SENTENCE_REACH)
-    return first, last.end() if last else min(len(text), end + SENTENCE_REACH)
 
 
 class Owners:
@@ -56,6 +47,7 @@ class Owners:
         }
         current = [index for index in range(len(self.pairs)) if index not in self.former]
         self.likely = [index for index in current if self.pairs[index].confidence >= LIKELY_PAIR] or current
+        self.is_list = len(current) > LONGEST_NON_LIST
         # Some sites give every page one title, and the post's own is then its first heading.
         headlines = [(0, self.title_end), *(heading[:2] for heading in self.page.headings[:1])]
         self.headline = next((span for span in headlines if self.within(*span)), headlines[0])
@@ -72,13 +64,19 @@ class Owners:
         """One owner at most, unless the cue heads a roundup."""
         if self._heads_roundup(cue):
             return self.likely[:MOST_ROUNDUP_ENTRIES]
-        markers = self.within(*sentence_around(self.page.text, cue.start, cue.end))
-        named = [marker for marker in markers if marker.pair not in self.former]
         if self._is_furniture(cue):
             return []
-        if all(marker.start > cue.end + NAME_REACH for marker in named) and self._is_other_post(cue):
+        start, end = sentence_around(self.page.text, cue.start, cue.end)
+        link = None if self._is_in_title(cue) else self.page.link_at(cue.start)
+        markers = self.within(max(start, link[0]), min(end, link[1])) if link else self.within(start, end)
+        named = [marker for marker in markers if marker.pair not in self.former]
+        alluded = [] if named else self._alluded(cue, link)
+        if link and not (self.within(*link) or alluded or self._is_teaser(cue)):
             return []
-        candidates = self._nearest(cue, named) if named else self._enclosing(cue)
+        is_unnamed = not alluded and all(marker.start > cue.end + NAME_REACH for marker in named)
+        if is_unnamed and self._is_other_post(cue):
+            return []
+        candidates = self._nearest(cue, named) if named else alluded or self._enclosing(cue)
         if cue.kind == "closed" and self._is_in_title(cue):
             candidates = self._with_branches(candidates)
         if len(candidates) < 2:
@@ -89,13 +87,33 @@ class Owners:
         # A guess among a chain's branches could close a live one.
         return [] if cue.kind == "closed" and len(tied) > 1 else tied[:1]
 
-    @property
-    def is_list(self) -> bool:
-        return len(self.pairs) - len(self.former) > LONGEST_NON_LIST
+    def is_headline(self, cue: Cue) -> bool:
+        """In the page's title or, as each entry of a list is a small page, in an entry's heading or link."""
+        if cue.start < self.title_end or _holds(self.headline, cue):
+            return True
+        return self.is_list and bool(
+            self.page.link_at(cue.start) or any(_holds(heading[:2], cue) for heading in self.page.headings)
+        )
 
     @cached_property
     def entries(self) -> dict[int, Span]:
         return entry_spans(self.page, {index: self.pairs[index] for index in self.likely})
+
+    @cached_property
+    def page_year(self) -> int | None:
+        return latest_year(self.page.text)
+
+    @cached_property
+    def _allusions(self) -> Allusions:
+        return Allusions({index: self.pairs[index] for index in self.likely})
+
+    def _alluded(self, cue: Cue, link: Span | None) -> list[int]:
+        """The one place of a list that the cue's link or paragraph names, if only in part."""
+        if not self.is_list:
+            return []
+        start, end = link or paragraph_around(self.page.text, cue.start)
+        found = self._allusions.in_text(self.page.text[start:end])
+        return list(found) if len(found) == 1 else []
 
     def _heads_roundup(self, cue: Cue) -> bool:
         """A title such as 台北10間新開幕咖啡廳 says that every entry is new."""

@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from pipelines.events.classifier import CueClassifier, any_of
-from pipelines.events.contexts import Context, read_contexts
+from pipelines.events.contexts import read_contexts
 from pipelines.events.details import Evidence, describe
 from pipelines.events.features import cue_features
 from pipelines.events.owners import Owners
 from pipelines.records import Event, EventKind, PairedPage
+
+
+class Weighed(NamedTuple):
+    """A pair's cues by kind, with the chance that each states an event."""
+
+    owners: Owners
+    evidence: dict[EventKind, Evidence]
 
 
 class EventReader:
@@ -16,23 +24,21 @@ class EventReader:
         self.models, self.classifier = models, CueClassifier.load(models)
 
     def __call__(self, batch: Sequence[PairedPage]) -> list[list[Event | None]]:
-        return [self._read(paired) for paired in batch]
-
-    def _read(self, paired: PairedPage) -> list[Event | None]:
-        events: list[Event | None] = [None] * len(paired.pairs)
-        if read := read_contexts(paired):
-            owners, contexts = read
-            for owner, evidence in self.weigh(owners, contexts).items():
-                if kind := self._kind(evidence):
-                    events[owner] = describe(owners, evidence, kind, self.models)
+        events: list[list[Event | None]] = [[None] * len(paired.pairs) for paired in batch]
+        for (page, pair), (owners, evidence) in self.weigh(batch).items():
+            if kind := self._kind(evidence):
+                events[page][pair] = describe(owners, evidence, kind, self.models)
         return events
 
-    def weigh(self, owners: Owners, contexts: list[Context]) -> dict[int, dict[EventKind, Evidence]]:
-        """Each pair's cues by kind, with the chance that each states an event."""
-        weighed: dict[int, dict[EventKind, Evidence]] = {}
-        for context, reading in cue_features(owners, contexts):
-            chance = self.classifier.probability(reading)
-            weighed.setdefault(context.owner, {}).setdefault(context.cue.kind, []).append((chance, context))
+    def weigh(self, batch: Sequence[PairedPage]) -> dict[tuple[int, int], Weighed]:
+        """Each pair that has a cue, under the positions of its page and itself."""
+        pages = [(page, *read) for page, read in enumerate(map(read_contexts, batch)) if read]
+        cues = [(page, owners, *cue) for page, owners, found in pages for cue in cue_features(owners, found)]
+        chances = self.classifier.probabilities([reading for *_, reading in cues])
+        weighed: dict[tuple[int, int], Weighed] = {}
+        for (page, owners, context, _), chance in zip(cues, chances, strict=True):
+            evidence = weighed.setdefault((page, context.owner), Weighed(owners, {})).evidence
+            evidence.setdefault(context.cue.kind, []).append((chance, context))
         return weighed
 
     def _kind(self, evidence: dict[EventKind, Evidence]) -> EventKind | None:

@@ -6,39 +6,46 @@ from pathlib import Path
 import numpy as np
 
 from pipelines.addresses.finder import AddressFinder
-from pipelines.events.classifier import CueClassifier, Reading
+from pipelines.events.classifier import Reading
 from pipelines.events.contexts import read_contexts
-from pipelines.events.examples import Example, labelled_examples
+from pipelines.events.design import Bag, Vector
+from pipelines.events.examples import Example, PlaceLabel, labelled_examples
 from pipelines.events.features import cue_features
-from pipelines.events.fitting import Bag, Design, Vector
+from pipelines.events.fitting import Fitting
 from pipelines.events.written import written_examples
 from pipelines.records import EventKind
 
-WRITTEN_WEIGHT = 0.2
+#: What a written page counts for beside a real one. Closings have little else to learn from.
+WRITTEN_WEIGHTS: dict[EventKind, float] = {"opened": 0.15, "closed": 0.5, "moved": 0.15}
 #: The cross-validated precision that each threshold must give. A false closing removes a live shop.
 WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.98, "moved": 0.85}
+#: The chance that a label which was close to a toss-up is wrong.
+DOUBT = 0.35
 
 
 def train(data: Path, out: Path) -> dict[str, float]:
     finder = AddressFinder(out)
     real = [example for example in labelled_examples(data, finder) if not example.held_out]
-    bags = bags_of(real, 1.0) + bags_of(written_examples(finder), WRITTEN_WEIGHT)
-    design = Design(bags)
-    chances = design.cross_validate()
+    # Mining meets only pages with an address, so the others teach but set no threshold.
+    typical = bags_of(example for example in real if example.has_address)
+    bags = typical + bags_of(example for example in real if not example.has_address)
+    bags += [bag._replace(weight=WRITTEN_WEIGHTS[bag.kind]) for bag in bags_of(written_examples(finder))]
+    fitting = Fitting(bags)
+    chances, is_event = fitting.cross_validate(), np.array([bag.target > 0.5 for bag in bags])
     thresholds: dict[EventKind, float] = {}
     figures: dict[str, float] = {}
-    for kind in WANTED_PRECISION:
+    for kind, wanted in WANTED_PRECISION.items():
         # Real closings are too few to set a threshold alone.
-        chosen = [
-            i for i, bag in enumerate(bags) if bag.kind == kind and (bag.weight == 1 or kind == "closed")
+        counts = fitting.importance * [
+            bag.kind == kind and (at < len(typical) or kind == "closed") for at, bag in enumerate(bags)
         ]
-        thresholds[kind], precision, recall = _threshold([bags[i] for i in chosen], chances[chosen], kind)
+        thresholds[kind], precision, recall = _threshold(chances, counts, counts * is_event, wanted)
         figures |= {f"{kind}_precision": precision, f"{kind}_recall": recall}
-    CueClassifier(design.tables(), thresholds).save(out)
+    fitting.classifier(thresholds).save(out)
     return figures
 
 
-def bags_of(examples: Iterable[Example], weight: float) -> list[Bag]:
+def bags_of(examples: Iterable[Example]) -> list[Bag]:
     bags: list[Bag] = []
     for example in examples:
         if not (read := read_contexts(example.paired)):
@@ -47,7 +54,7 @@ def bags_of(examples: Iterable[Example], weight: float) -> list[Bag]:
         for context, reading in cue_features(*read):
             grouped.setdefault((context.owner, context.cue.kind), []).append(reading)
         bags += [
-            Bag(cues, kind, example.places[owner]["event"] == kind, weight, example.group)
+            Bag(cues, _target(example.places[owner], kind), 1.0, example.group)
             for (owner, kind), cues in grouped.items()
             # The new door of a move may fairly be said to open.
             if example.only in (None, kind) and (kind, example.places[owner]["event"]) != ("opened", "moved")
@@ -55,13 +62,16 @@ def bags_of(examples: Iterable[Example], weight: float) -> list[Bag]:
     return bags
 
 
-def _threshold(bags: list[Bag], chances: Vector, kind: EventKind) -> tuple[float, float, float]:
+def _target(place: PlaceLabel, kind: EventKind) -> float:
+    is_in_doubt = place.get("unsure") and (place["event"] or "opened") == kind
+    return abs((place["event"] == kind) - (DOUBT if is_in_doubt else 0.0))
+
+
+def _threshold(chances: Vector, counts: Vector, events: Vector, wanted: float) -> tuple[float, float, float]:
     """The lowest threshold from one half up that is precise enough, with its precision and recall."""
-    importance = np.array([bag.weight for bag in bags])
-    events = importance * [bag.is_event for bag in bags]
     for threshold in np.arange(50, 96) / 100:
         reported = chances >= threshold
-        precision = events[reported].sum() / max(importance[reported].sum(), 1e-9)
-        if precision >= WANTED_PRECISION[kind]:
+        precision = events[reported].sum() / max(counts[reported].sum(), 1e-9)
+        if precision >= wanted:
             break
     return float(threshold), float(precision), float(events[reported].sum() / max(events.sum(), 1e-9))

@@ -11,10 +11,10 @@ from pipelines.events.examples import Example, PlaceLabel, pair_up
 from pipelines.records import EventKind, Page
 
 SENTENCES = Path(__file__).with_name("sentences.toml")
-PASSAGES = Path(__file__).with_name("passages.txt")
+PASSAGES = Path(__file__).with_name("passages")
 WRITTEN_ON = date(2024, 10, 14)
 KINDS: dict[str, EventKind] = {kind: kind for kind in get_args(EventKind)}
-PAGES_PER_PATTERN, PAGES_PER_PASSAGE = 24, 8
+PAGES_PER_PATTERN, PAGES_PER_PASSAGE = 12, 2
 
 
 def read_passages(path: Path) -> Iterator[tuple[EventKind | None, str, str]]:
@@ -46,7 +46,8 @@ def written_examples(finder: AddressFinder) -> Iterator[Example]:
             address = grammar.expand(f"台北市中山區{road}(9|47|152)號")
             text = grammar.expand(pattern).format(name=name, own_road=road, address=address, former=former)
             yield example(KINDS.get(rule), name, address, text, pattern)
-    for kind, name, text in list(read_passages(PASSAGES)) * PAGES_PER_PASSAGE:
+    passages = [passage for path in sorted(PASSAGES.glob("*.txt")) for passage in read_passages(path)]
+    for kind, name, text in passages * PAGES_PER_PASSAGE:
         yield example(kind, name, grammar.expand("{street_address}"), text, text)
 
 

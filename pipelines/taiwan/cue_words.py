@@ -4,6 +4,11 @@ import re
 
 from pipelines.records import EventKind
 
+_CAME_TO_TOWN = " ".join(
+    f"來{town}{ending}"
+    for town in ("台", "台灣", "台北", "台中", "台南", "高雄", "桃園", "新竹", "嘉義", "宜蘭", "花蓮")
+    for ending in "了啦囉"
+)
 #: Cue words in families, with _ for a space. A family's words behave alike, so rare ones learn from
 #: common ones. A cue only starts the question: the classifier decides what it says, and of whom.
 CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
@@ -40,8 +45,8 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
     "appeared": ("opened", "開的 開在 登場 亮相 開賣 問世 誕生 迎賓 迎客 開門營業 報到 OPEN Open"),
     "arrived": (
         "opened",
-        "進駐 插旗 登台 登臺 進軍 首店 落腳 首館 首間門市 首家門市 首間分店 首家分店 來台了 來台啦 來台北了 "
-        "來台中了 來台南了 來高雄了 來桃園了 來新竹了 開到台 開到高雄 開到新 開到桃園 也吃得到了",
+        "進駐 插旗 登台 登臺 進軍 首店 落腳 首館 首間門市 首家門市 首間分店 首家分店 開到台 開到高雄 開到新 "
+        f"開到桃園 也吃得到了 {_CAME_TO_TOWN}",
     ),
     "new branch": (
         "opened",
@@ -74,7 +79,7 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
     "moved to": (
         "moved",
         "搬到 搬至 搬來 搬過來 搬進 搬去 搬往 搬回 遷至 遷到 遷往 遷入 搬遷至 搬遷到 遷移至 遷移到 喬遷至 "
-        "喬遷到 搬家到 搬家至 遷址至 遷址到 移師 遷徙 遷來 搬移到 搬移至 搬過去",
+        "喬遷到 搬家到 搬家至 遷址至 遷址到 移師 遷徙 遷來 搬移到 搬移至 搬過去 搬遷過來",
     ),
     "moved": ("moved", "搬家 搬遷 遷移 遷址 喬遷 遷店 搬新家 搬地點 搬了 換地方 換地點 換地址 換店面 換新址"),
     "shifted": ("moved", "移至 移到 移往 換到"),
@@ -102,7 +107,7 @@ NOT_CUES = (
     "吸收了 開封館 沒收了 接收了 回收了 多收了 加收了 酌收了 豐收了 醉倒了 跌倒了 摔倒了 顛倒了 打倒了 "
     "過關了 公開出 打開店 爆開了 試營造 轉移到 展現址 新開戶 交換到 更換到 兌換到 結業式 變遷 相關店 "
     "松山新店 推開店 離開店 撕開了 敲開了 睜開了 推開了 笑開了 清新的店 清新的咖啡 清新咖啡 創新的店 木新店 "
-    "才開團 開店前 一開店 開店時 在開店 點開始營業 :00開始營業 :30開始營業 就開始營業 "
+    "才開團 才開跑 剛開跑 搬來搬去 開店前 一開店 開店時 在開店 點開始營業 :00開始營業 :30開始營業 就開始營業 "
     "開了好多 開了好幾 開了不少 開了很 在新店 "
     "搬家公司 搬家服務 搬家費 搬家估價 精緻搬家 搬遷服務 搬遷費 喬遷賀 喬遷盆 喬遷花 喬遷送禮 喬遷禮 開幕盆 "
     "開幕花禮 開幕送禮 開幕賀 開幕禮品 開幕式 "

@@ -53,10 +53,10 @@ DATE_FORMS = {
     "day": r"(?P<day>\d\d?) ?日",
     "distance": rf"{_SPAN}[之以]?(?P<way>[前後])",
     "past_span": rf"(?:(?P<within>這|近(?=[幾數]))|[前近]){_SPAN}",
-    "duration": rf"(?P<near>不到|未滿|將近|快要?|近)?(?<![第每]){_SPAN}(?![份級輕])",
+    "duration": rf"(?P<near>不到|未滿|還沒|沒滿|將近|快要?|近)?(?<![第每]){_SPAN}(?![份級輕])",
 }
 #: The characters with which a date can start, to skip the rest quickly.
-_STARTS = r"\d一二兩三四五六七八九十元民前去今本明後上下這年月昨即好半幾數多近不未將快"
+_STARTS = r"\d一二兩三四五六七八九十元民前去今本明後上下這年月昨即好半幾數多近不未還沒將快"
 _GROUP_NAME = re.compile(r"\?P<\w+>")
 _GROUPS = [f"(?P<{name}>{_GROUP_NAME.sub('?:', form)})" for name, form in DATE_FORMS.items()]
 #: Matches any form, as a group of that form's name.

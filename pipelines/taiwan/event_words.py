@@ -106,7 +106,10 @@ RELATED_POSTS = re.compile(
     )
 )
 #: A post's title starts so, and after the page's own title it is a link to another.
-LINKED_TITLE = re.compile(r"[【\[][^】\]\n]{0,12}(?:推薦|美食|食記)[^】\]\n]{0,6}[】\]][^\n]*\Z")
+LINKED_TITLE = re.compile(
+    r"[【\[](?:[^】\]\n]{0,12}(?:推薦|美食|食記)[^】\]\n]{0,6}"
+    r"|[台臺][北中南東]|新[北竹]|高雄|桃園|基隆|宜蘭|花蓮|苗栗|彰化|南投|雲林|嘉義|屏東)[】\]][^\n]*\Z"
+)
 #: After a cue in the body of a page, this makes it part of the title of a roundup elsewhere.
 LINKED_ROUNDUP = re.compile(r"\w{0,8}(?:懶人包|總整理|特輯)")
 #: What stands before and after an address that a place has left.
@@ -127,12 +130,15 @@ STATED_CAUSE = re.compile(
     r"(?P<cause>[\w、]{2,24}?)(?:的?(?:關係|緣故)"
     r"|(?=\W|$|而|所以|將|已於|已在|已經|自\d|於\d|歇業|熄燈|結束|停止|決定|宣[布佈告]|只好|正式))"
 )
-#: After a cue, these mean that what it is about comes next, as in 新開的… and 開了一家….
-LEADS_TO_TOPIC: dict[EventKind, re.Pattern[str]] = {
-    "opened": re.compile("[的了一間家]"),
-    "closed": re.compile("的(?!公告|消息|原因|告示|決定)"),
-    "moved": re.compile("後?的"),
-}
+#: After a closing, this means that what it is about comes next, as in 歇業的老戲院.
+LEADS_TO_TOPIC = re.compile("的(?!公告|消息|原因|告示|決定)")
+#: Just before a cue, these deny it. 還沒開幕 is left out, since that shop is about to open.
+NEGATIONS = ("不算", "不算是", "不是", "並非", "並未", "並沒有", "不會", "不打算", "沒打算", "沒有要", "從未")
+#: Just before a cue, this makes it a festival's. Marks and dates may stand between the two.
+FESTIVAL = re.compile(
+    r"(?:(?<![春秋午誕人親])節|[特影書畫個聯]展|展覽|嘉年華|燈會|博覽會|大賽|錦標賽|運動會)"
+    r"(?:[將於在]|盛大|正式|隆重|熱鬧|[^\w\s，。！,]){0,5}$"
+)
 #: After a place's name, this makes the subject something that the place has, as in …的頂樓酒吧.
 OWN_PART = r"的(?!老闆|闆娘|業者|店[主長家面]|負責人|經營者|主人|第.代|門市|實體|臉書|粉|官方|最後)\w\w"
 #: What shops also do every night.
@@ -160,7 +166,8 @@ OTHER_EVENTS: dict[EventKind, re.Pattern[str]] = {
 }
 #: What may stand between a cue and a date or a length of time after it.
 LEADS_TO_DATE = re.compile(
-    r"(?:日期?|時間|期間|至今|迄今|以來|到現在|不過|差不多|應該|僅|只有|還"
+    r"(?:(?:日期?|時間|年[份度]):?\n?|期間|至今|迄今|以來|到現在|到今天|不過|差不多|應該|雖然|算算|超過|邁入|長達"
+    r"|短短|僅|只有|[還有的]"
     r"|[已經了才滿約剛也大概好像於在是為自從到至中（(:： 、，,]){0,6}"
 )
 #: A date after these is when something ends, such as an offer, or belongs to another sentence.
@@ -170,9 +177,14 @@ FIRST_DAYS = re.compile("的?(?:第[一二三1-3][天日]|首日)")
 VISIT_LABEL = re.compile("(?:消費|用餐|造訪|試吃)(?:時間|日期)[:： ]{0,3}")
 #: A line that heads one branch in a chain's list, as in 頭份店（已結束營業）.
 BRANCH_HEADING = re.compile(r"\W{0,3}\w{2,8}(?:店|門市|館|分院|院區|分校)(?![\w，。:：])")
+#: A line that opens an entry with its place in a ranking.
+RANK = re.compile(
+    r"\n(?:第[\d一二三四五六七八九十]{1,3}[名站]|(?:名次|排名|No|NO|TOP|Top)[.:： ]{0,2}\d\d?(?!\d))"
+)
 ROAD = re.compile(r"\w\w(?:[路街]|大道)")
-#: A branch, as in 板橋店, with what is only a kind of shop left out.
+#: A branch, as in 板橋店 and 板橋旗艦店, with what is only a kind of shop left out.
 BRANCH = re.compile(
     r"(\w[^\W本該此小老名商飯酒書麵啡餐品新分間家的開這關閉收料鍋點包當"
-    r"食司物冰茶飲吃回肉服具髮衣鞋花果利體])(?:分?店|門市)"
+    r"食司物冰茶飲吃回肉服具髮衣鞋花果利體個在到是跟和了有進展好賣鎖艦念首邊])"
+    r"(?:旗艦|概念|首)?(?:分?店(?![員長裡內主名貓])|門市)"
 )

@@ -98,6 +98,48 @@ def test_a_menu_above_the_post_says_nothing_of_the_place(kinds_of):
     assert kinds_of("山丘麵包的可頌", DETAILS[0], above=menu) == [None]
 
 
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("<p>上週剛開幕，排隊的人不少</p>", "opened"),
+        ("<a href=/2>上週剛開幕，排隊的人不少</a>", None),
+        ("<a href=/2>山丘麵包上週剛開幕，排隊的人不少</a>", "opened"),
+        ("<p><a href=/1>山丘麵包</a><a href=/2>上週剛開幕的拉麵店</a></p>", None),
+    ],
+)
+def test_a_link_speaks_only_of_a_place_that_it_names(kinds_of, line, kind):
+    assert kinds_of("山丘麵包的可頌", DETAILS[0] + line) == [kind]
+
+
+def test_a_heading_that_links_to_its_own_post_is_still_its_title(kinds_of):
+    heading = "<h1><a href=/1>成大旁新開幕的可頌專賣店</a></h1>"
+
+    assert kinds_of("成大旁新開幕的可頌專賣店", DETAILS[0], above=heading) == ["opened"]
+
+
+def test_a_paragraph_belongs_to_the_entry_that_it_names_in_part(kinds_of):
+    body = "<p>這次最期待鹿角巷那一間。上個月才剛開幕，店裡還很新。</p>" + "".join(DETAILS)
+
+    assert kinds_of("台南散步", body) == [None, "opened", None]
+
+
+def test_an_entry_of_a_ranking_opens_with_its_rank(kinds_of):
+    titles = ("可頌控必吃", "成大旁新開幕老宅咖啡廳", "古早味甜湯")
+    body = "".join(
+        f"<p>第{rank}名</p><a href=/p>{title}</a><p>觀看：{rank}00</p>{details}"
+        for rank, title, details in zip("一二三", titles, DETAILS, strict=True)
+    )
+
+    assert kinds_of("本月排行榜", body) == [None, "opened", None]
+
+
+@pytest.mark.parametrize(("day", "kind"), [("2026-09-28", "opened"), ("2019-06-17", None)])
+def test_a_review_is_judged_by_the_latest_one_on_its_page(kinds_of, day, kind):
+    body = f"{DETAILS[0]}<p>阿明 2026-10-02</p><p>可頌很酥。</p><p>小安 {day}</p><p>新開的店，人還不多。</p>"
+
+    assert kinds_of("山丘麵包", body, head="") == [kind]
+
+
 def test_a_repeated_title_is_no_surer(events_of):
     title = "山丘麵包｜成大旁新開幕的可頌專賣店"
     (once,), (thrice,) = (events_of(title, f"<p>{title}</p>" * more + DETAILS[0]) for more in (0, 2))

@@ -77,6 +77,11 @@ def test_an_event_comes_with_its_date_and_sentence(event_of, sentence, kind, iso
         f"{NAME}的秋季菜單10月登場。",
         f"商圈店家接連倒閉，{NAME}靠網購撐住。",
         "2026台南新開幕餐廳懶人包",
+        f"{NAME}不是新開的店。",
+        f"{NAME}並沒有搬家。",
+        f"{NAME}開店至今也有三十餘年了。",
+        "開幕年份：2012",
+        "【高雄】巷口甜點二店新開幕囉",
         f"{NAME}的高雄店將於下個月開幕。",
         f"{NAME}的頂樓酒吧已經停止營業。",
         f"{NAME}的高雄店已經結束營業。",
@@ -87,6 +92,16 @@ def test_an_event_comes_with_its_date_and_sentence(event_of, sentence, kind, iso
 )
 def test_look_alikes_are_no_events(event_of, sentence):
     assert event_of(sentence) is None
+
+
+def test_a_page_is_read_alike_alone_and_in_a_batch():
+    finder, reader = AddressFinder(None), EventReader(None)
+    sentences = ("上個月新開幕。", "甜點很好吃。", "今年八月搬到長榮路了。", "已經結束營業。")
+    pages = [Page("", f"{NAME}\n{NAME}{sentence}\n{ADDRESS}", NAME) for sentence in sentences]
+    batch = [pair_up(page, [{"names": [NAME], "address": ADDRESS}], finder) for page in pages]
+
+    assert reader(batch) == [reader([paired])[0] for paired in batch]
+    assert [event and event.kind for (event,) in reader(batch)] == ["opened", None, "moved", "closed"]
 
 
 def test_a_sidebar_says_nothing_of_the_place(event_of):

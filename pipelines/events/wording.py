@@ -1,0 +1,44 @@
+"""The words around a cue, and their classes, as the short strings whose n-grams the classifier weighs."""
+
+from typing import NamedTuple
+
+from pipelines.events.contexts import Context
+from pipelines.events.word_classes import CLASSES, OWN_NAME, SCANNER
+from pipelines.learning.grams import Views
+from pipelines.records import Pair
+
+#: A letter for each class of words, so that a rare word counts like a common one of its class.
+LETTERS = {name: chr(0x100 + at) for at, name in enumerate(dict.fromkeys(CLASSES.values()))}
+LETTERS |= {"plain": "", "style": ""}
+LETTER_OF_WORD = {word: LETTERS[name] for word, name in CLASSES.items()}
+BREAK = LETTERS["break"]
+TITLE_REACH = 60
+
+
+class Wording(NamedTuple):
+    left: str
+    right: str
+    left_classes: str
+    right_classes: str
+
+    def views(self, title_classes: str) -> Views:
+        """The nearer an n-gram is to the cue, the more views hold it."""
+        left, right, before, after = self
+        return (
+            *(f"{left}^{right}", left[-3:], left[-8:], left[-20:], right[:3], right[:8], right[:20]),
+            *(before, before.rpartition(BREAK)[2], after, after.partition(BREAK)[0]),
+            title_classes,
+        )
+
+
+def wording_of(context: Context, pair: Pair) -> Wording:
+    left, right = context.left, context.right
+    for name in (pair.name or "", *pair.aliases):
+        # Writers call 祥富水產火鍋 plain 祥富.
+        if not (opening := name[:2]).isascii():
+            left, right = left.replace(opening, OWN_NAME), right.replace(opening, OWN_NAME)
+    return Wording(left, right, classes_of(left), classes_of(right))
+
+
+def classes_of(text: str) -> str:
+    return "".join(map(LETTER_OF_WORD.__getitem__, SCANNER.find_matches_as_strings(text)))
