@@ -14,11 +14,14 @@ LINE_END = re.compile("\n")
 #: The last entry has no next one to end it. It may run this much beyond twice the longest of the others.
 LAST_ENTRY_SLACK = 200
 RANK_REACH = 400
+#: A shorter link is a button, such as 繼續閱讀.
+SHORTEST_TITLE, LINES_OF_TITLE = 8, 2
 
 
 def entry_spans(page: Page, pairs: dict[int, Pair]) -> dict[int, Span]:
-    spans = {index: pair.section for index, pair in pairs.items()}
-    order = sorted(spans, key=spans.__getitem__)
+    """In the page's order."""
+    order = sorted(pairs, key=lambda index: pairs[index].section)
+    spans = {index: pairs[index].section for index in order}
     if len(order) < 2 or any(spans[one][1] > spans[other][0] for one, other in pairwise(order)):
         return spans
     headings = {start for start, _, _ in page.headings}
@@ -32,7 +35,9 @@ def entry_spans(page: Page, pairs: dict[int, Pair]) -> dict[int, Span]:
         end = min(end, start + 2 * longest + LAST_ENTRY_SLACK)
     spans[order[-1]] = start, end
     entries = [(pairs[index], spans[index]) for index in order]
-    return dict(zip(order, _text_first(page, entries) or [span for _, span in entries], strict=True))
+    return dict(
+        zip(order, _text_first(page, headings, entries) or [span for _, span in entries], strict=True)
+    )
 
 
 def _with_heading(text: str, headings: set[int], start: int, previous: Pair) -> int:
@@ -48,12 +53,12 @@ def _with_heading(text: str, headings: set[int], start: int, previous: Pair) -> 
     return above if is_free and is_heading else start
 
 
-def _text_first(page: Page, entries: list[tuple[Pair, Span]]) -> list[Span] | None:
-    """The entries, if text stands before every block of name and address, and none after the last."""
+def _text_first(page: Page, headings: set[int], entries: list[tuple[Pair, Span]]) -> list[Span] | None:
+    """The entries, if text stands before most blocks of name and address, and none after the last."""
     text, block_ends = page.text, []
     for pair, (start, end) in entries:
         address_end = next((found.end for found in pair.statements if start <= found.start < end), None)
-        if address_end is None or PROSE.search(text, start, address_end):
+        if address_end is None:
             return None
         block_ends.append(address_end)
     list_end = entries[-1][1][1]
@@ -62,12 +67,29 @@ def _text_first(page: Page, entries: list[tuple[Pair, Span]]) -> list[Span] | No
     if PROSE.search(text, block_ends[-1], details_end):
         return None
     openings = [start for _, (start, _) in entries]
-    floor = max(len(page.title), openings[0] - (openings[1] - block_ends[0]) - LAST_ENTRY_SLACK)
-    starts = []
-    for first, last in zip([floor, *block_ends[:-1]], openings, strict=True):
-        if not (prose := PROSE.search(text, first, last)):
-            return None
-        starts.append(prose.start())
+    texts = [PROSE.search(text, first, last) for first, last in pairwise(block_ends)]
+    if 2 * sum(map(bool, texts)) <= len(texts):
+        return None
+    starts = [
+        min(opening, _with_title(page, headings, floor, prose.start())) if prose else opening
+        for floor, prose, opening in zip(block_ends, texts, openings[1:], strict=False)
+    ]
     # What comes before the first entry may introduce the whole list, so it gets only its last paragraph.
-    starts[0] = [prose.start() for prose in PROSE.finditer(text, floor, openings[0])][-1]
-    return list(pairwise([*starts, details_end]))
+    floor = max(len(page.title), block_ends[0] - (block_ends[1] - block_ends[0]) - LAST_ENTRY_SLACK)
+    if not (leading := list(PROSE.finditer(text, floor, block_ends[0]))):
+        return None
+    first = min(openings[0], _with_title(page, headings, floor, leading[-1].start()))
+    return list(pairwise([first, *starts, details_end]))
+
+
+def _with_title(page: Page, headings: set[int], floor: int, start: int) -> int:
+    """The start of a heading or a link that stands over an entry's text, with at most a byline between."""
+    line = start
+    for _ in range(LINES_OF_TITLE):
+        line = page.text.rfind("\n", 0, line - 1) + 1
+        if line <= floor:
+            break
+        link = page.link_at(page.text.index("\n", line) - 1)
+        if (link and link[1] - link[0] >= SHORTEST_TITLE) or line in headings:
+            return line
+    return start

@@ -12,7 +12,7 @@ from pipelines.events.dates import latest_year
 from pipelines.events.entries import entry_spans
 from pipelines.records import Pair, PairedPage, Span
 from pipelines.taiwan import event_words as words
-from pipelines.taiwan.cue_words import ROUNDUP_FAMILIES
+from pipelines.taiwan.cue_words import PLAIN_FAMILIES, ROUNDUP_FAMILIES
 
 #: A name this soon after a cue is what the cue describes, as in 新開幕的日式食堂….
 NAME_REACH = 24
@@ -70,6 +70,8 @@ class Owners:
         link = None if self._is_in_title(cue) else self.page.link_at(cue.start)
         markers = self.within(max(start, link[0]), min(end, link[1])) if link else self.within(start, end)
         named = [marker for marker in markers if marker.pair not in self.former]
+        if cue.family not in PLAIN_FAMILIES and any(_holds(marker[:2], cue) for marker in markers):
+            return []  # 日新旅店 is no 新旅店.
         alluded = [] if named else self._alluded(cue, link)
         if link and not (self.within(*link) or alluded or self._is_teaser(cue)):
             return []
@@ -108,12 +110,15 @@ class Owners:
         return Allusions({index: self.pairs[index] for index in self.likely})
 
     def _alluded(self, cue: Cue, link: Span | None) -> list[int]:
-        """The one place of a list that the cue's link or paragraph names, if only in part."""
+        """The place of a list that the cue's link or paragraph names in part."""
         if not self.is_list:
             return []
-        start, end = link or paragraph_around(self.page.text, cue.start)
-        found = self._allusions.in_text(self.page.text[start:end])
-        return list(found) if len(found) == 1 else []
+        # Part of a name may be a common word, so it moves a cue no further than to the next entry.
+        order = list(self.entries)
+        inside = next((at for at, span in enumerate(self.entries.values()) if _holds(span, cue)), None)
+        among = self.entries if inside is None else order[inside : inside + 2]
+        span = link or paragraph_around(self.page.text, cue.start)
+        return self._allusions.nearest(self.page.text, span, cue, among)
 
     def _heads_roundup(self, cue: Cue) -> bool:
         """A title such as 台北10間新開幕咖啡廳 says that every entry is new."""

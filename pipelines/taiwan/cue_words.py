@@ -32,7 +32,7 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
     "opening": (
         "opened",
         "開幕 開始營運 正式營運 正式營業 正式開賣 開門迎客 重新開幕 重新開張 對外營業 grand_opening "
-        "Grand_Opening GRAND_OPENING Grand_Open GRAND_OPEN Now_Open NOW_OPEN 對外營運 開慕 開幕慶",
+        "Grand_Opening GRAND_OPENING Grand_Open GRAND_OPEN Now_Open NOW_OPEN 對外營運 第一天營業 開慕 開幕慶",
     ),
     "trading": ("opened", "開張 開業 開館 開園 開診 開始營業 開店 重新出發 重新營業 重新開始營業 重新開業"),
     "inaugurated": ("opened", "啟用 揭牌 落成 剪綵 揭幕 重新開館 重新開園"),
@@ -81,7 +81,10 @@ CUE_FAMILIES: dict[str, tuple[EventKind, str]] = {
         "搬到 搬至 搬來 搬過來 搬進 搬去 搬往 搬回 遷至 遷到 遷往 遷入 搬遷至 搬遷到 遷移至 遷移到 喬遷至 "
         "喬遷到 搬家到 搬家至 遷址至 遷址到 移師 遷徙 遷來 搬移到 搬移至 搬過去 搬遷過來",
     ),
-    "moved": ("moved", "搬家 搬遷 遷移 遷址 喬遷 遷店 搬新家 搬地點 搬了 換地方 換地點 換地址 換店面 換新址"),
+    "moved": (
+        "moved",
+        "搬家 搬遷 遷移 遷址 移址 喬遷 遷店 搬新家 搬地點 搬了 換地方 換地點 換地址 換店面 換新址",
+    ),
     "shifted": ("moved", "移至 移到 移往 換到"),
     "new site": ("moved", "現址 新址 新店址 新地址 新店面 新地點 新位置"),
 }

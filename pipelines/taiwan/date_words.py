@@ -55,12 +55,16 @@ DATE_FORMS = {
     "past_span": rf"(?:(?P<within>這|近(?=[幾數]))|[前近]){_SPAN}",
     "duration": rf"(?P<near>不到|未滿|還沒|沒滿|將近|快要?|近)?(?<![第每]){_SPAN}(?![份級輕])",
 }
-#: The characters with which a date can start, to skip the rest quickly.
+#: The characters that can stand first and second in a date, to skip the rest quickly.
 _STARTS = r"\d一二兩三四五六七八九十元民前去今本明後上下這年月昨即好半幾數多近不未還沒將快"
+_SECONDS = (
+    r"\d〇○零一二兩三四五六七八九十 (（/／.\-年月日天週周星禮晚旦國"
+    "上下個半幾數多餘好初底末中到滿沒近要開啟揭正"
+)
 _GROUP_NAME = re.compile(r"\?P<\w+>")
 _GROUPS = [f"(?P<{name}>{_GROUP_NAME.sub('?:', form)})" for name, form in DATE_FORMS.items()]
 #: Matches any form, as a group of that form's name.
-ANY_DATE = re.compile(rf"(?=[{_STARTS}])(?<![\d/／.$十])(?<!\d[:：])(?:{'|'.join(_GROUPS)})")
+ANY_DATE = re.compile(rf"(?=[{_STARTS}][{_SECONDS}])(?<![\d/／.$十])(?<!\d[:：])(?:{'|'.join(_GROUPS)})")
 #: Any word for a time, dated or not.
 TIME_WORDS = re.compile(
     r"[\d一二三四五六七八九十][年月日號歲]|\d/\d|[今昨明去前][天日年]|[上下本這]個?[週周月]|[年月][初底]"

@@ -123,6 +123,30 @@ def test_a_paragraph_belongs_to_the_entry_that_it_names_in_part(kinds_of):
     assert kinds_of("台南散步", body) == [None, "opened", None]
 
 
+def test_with_the_addresses_at_the_end_a_cue_goes_to_the_place_last_alluded_to(kinds_of):
+    body = "<p>山丘的可頌很酥。轉個彎就是福記，老闆說才剛開幕兩個禮拜。</p>" + "".join(DETAILS)
+
+    assert kinds_of("台南散步", body) == [None, None, "opened"]
+
+
+def test_a_feed_gives_each_card_the_title_and_excerpt_above_it(kinds_of):
+    posts = (
+        ("東區可頌推薦，下午就賣完", "外酥內軟，奶油的香氣很足，值得排隊。"),
+        ("成大旁新開幕的老宅咖啡廳", "手沖單品的選擇很多，甜點也有水準。"),
+        ("開元路上的古早味甜湯店", "傳承三代的老味道，糖水都是自己熬的。"),
+    )
+    body = "".join(
+        f"<div><a href=/p>{title}</a></div><p>by 阿明</p><p>{excerpt}</p>{details}<p>4.5分</p>"
+        for (title, excerpt), details in zip(posts, DETAILS, strict=True)
+    )
+
+    assert kinds_of("文章動態", body) == [None, "opened", None]
+
+
+def test_a_loose_cue_inside_a_name_is_none(kinds_of):
+    assert kinds_of("日新旅店", f"<p>日新旅店<br>地址：{ADDRESSES[0]}</p>") == [None]
+
+
 def test_an_entry_of_a_ranking_opens_with_its_rank(kinds_of):
     titles = ("可頌控必吃", "成大旁新開幕老宅咖啡廳", "古早味甜湯")
     body = "".join(
