@@ -16,9 +16,10 @@ from pipelines.pages.archives import read_pages
 from pipelines.pages.reader import read_page
 from pipelines.records import Event, Page
 
-CLOSINGS = Path(__file__).parent / "labels" / "closings.txt"
+LABELS = Path(__file__).parent / "labels"
+CLOSINGS = ("closings.txt", "more_closings.txt")
 #: Model-labelled dates for the event of a dev page.
-DEV_DATES = CLOSINGS.with_name("event_dates.json")
+DEV_DATES = LABELS / "event_dates.json"
 ADDRESS = "台中市西區民生路100號"
 
 Outcome = tuple[PlaceLabel, Event | None]
@@ -34,8 +35,8 @@ def dev_examples(data: Path, finder: AddressFinder) -> Iterator[Example]:
         yield Example(pair_up(read_page(raw), places, finder), places, raw.url)
 
 
-def written_closings(finder: AddressFinder) -> Iterator[Example]:
-    for event, name, text in read_passages(CLOSINGS):
+def written_closings(path: Path, finder: AddressFinder) -> Iterator[Example]:
+    for event, name, text in read_passages(path):
         title, body = title_and_body(text)
         lines = filter(None, (title or name, body, f"店名：{name}", f"地址：{ADDRESS}"))
         page = Page("written:", "\n".join(lines), title or name, published=WRITTEN_ON)
@@ -94,10 +95,10 @@ def main() -> None:
         list(labelled_examples(arguments.data, finder)),
     )
     real = outcomes(reader, [example for example in labelled if example.held_out == "closings"])
-    written = outcomes(reader, list(written_closings(finder)))
+    written = {name: outcomes(reader, list(written_closings(LABELS / name, finder))) for name in CLOSINGS}
     print("| pairs as labelled | events | others | precision | recall | F1 |\n|---|---|---|---|---|---|")
     print_row("dev pages", outcomes(reader, dev), ("opened", "closed", "moved"))
-    for title, results in (("closings, all", real + written), ("real", real), ("written", written)):
+    for title, results in (("closings, all", sum(written.values(), real)), ("real", real), *written.items()):
         print_row(title, results, ("closed",))
     press = list(stated_dates(reader, [example for example in labelled if example.held_out == "dates"]))
     posts = list(stated_dates(reader, dev))

@@ -52,7 +52,7 @@ def _doubts(word: str, context: Context, before: list[Clause], after: list[Claus
         yield "subject is a part"
     if words.CONTRADICTION.match(context.right):
         yield "contradicted"
-    if not context.dates and "clock" in before[0] + after[0][:2]:
+    if words.WEEKDAY.search(context.left[-5:]) or (not context.dates and "clock" in before[0] + after[0][:2]):
         yield "time of day"
     if word in words.DAILY_CLOSINGS and not context.dates and all(map(FOR_GOOD.isdisjoint, before + after)):
         yield "closed for the day"

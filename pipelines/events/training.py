@@ -15,10 +15,10 @@ from pipelines.events.fitting import Fitting
 from pipelines.events.written import written_examples
 from pipelines.records import EventKind
 
-#: What a written page counts for beside a real one. Closings have little else to learn from.
-WRITTEN_WEIGHTS: dict[EventKind, float] = {"opened": 0.15, "closed": 0.5, "moved": 0.15}
+#: What a written page counts for beside a real one.
+WRITTEN_WEIGHT = 0.15
 #: The cross-validated precision that each threshold must give. A false closing removes a live shop.
-WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.98, "moved": 0.85}
+WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.97, "moved": 0.85}
 #: The chance that a label which was close to a toss-up is wrong.
 DOUBT = 0.35
 
@@ -29,7 +29,7 @@ def train(data: Path, out: Path) -> dict[str, float]:
     # Mining meets only pages with an address, so the others teach but set no threshold.
     typical = bags_of(example for example in real if example.has_address)
     bags = typical + bags_of(example for example in real if not example.has_address)
-    bags += [bag._replace(weight=WRITTEN_WEIGHTS[bag.kind]) for bag in bags_of(written_examples(finder))]
+    bags += [bag._replace(weight=WRITTEN_WEIGHT) for bag in bags_of(written_examples(finder))]
     fitting = Fitting(bags)
     chances, is_event = fitting.cross_validate(), np.array([bag.target > 0.5 for bag in bags])
     thresholds: dict[EventKind, float] = {}
