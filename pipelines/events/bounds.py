@@ -5,7 +5,7 @@ import re
 from pipelines.records import Span
 
 SENTENCE_REACH, PARAGRAPH_REACH = 70, 250
-SENTENCE_END = re.compile(r"[。！？!?；;\n]")
+SENTENCE_END = re.compile(r"[。！？!?；;\n]|[囉啦喔][~～]")
 
 
 def sentence_around(text: str, start: int, end: int) -> Span:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pipelines.events.clauses import Clause, Likeness, read_clauses
 from pipelines.events.contexts import Context
 from pipelines.events.owners import Owners
-from pipelines.events.word_classes import DATE, OWN_NAME
+from pipelines.events.word_classes import DATE, DURATION, OWN_NAME
 from pipelines.taiwan import event_words as words
 
 #: Word classes pooled by what they do to a claim, so that a rare wording counts like a common one.
@@ -28,6 +28,8 @@ TOPICS = {
     "person": "person",
 }
 FOR_GOOD = frozenset(("final", "cause", "official", "surprise", "since", "recent"))
+#: 歇業三天 is a break, while 歇業半年了 tells how long the shop has been gone.
+FOR_A_TIME = re.compile(f"[了約]?{DURATION}(?![多有]?了)")
 PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
 
 
@@ -52,6 +54,8 @@ def _doubts(word: str, context: Context, before: list[Clause], after: list[Claus
         yield "subject is a part"
     if words.CONTRADICTION.match(context.right):
         yield "contradicted"
+    if FOR_A_TIME.match(context.right):
+        yield "for a time"
     if words.WEEKDAY.search(context.left[-5:]) or (not context.dates and "clock" in before[0] + after[0][:2]):
         yield "time of day"
     if word in words.DAILY_CLOSINGS and not context.dates and all(map(FOR_GOOD.isdisjoint, before + after)):

@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator
 
+from pipelines.events.word_classes import OWN_ADDRESS
 from pipelines.events.wording import LETTERS, Wording
 from pipelines.records import EventKind
 from pipelines.taiwan import event_words as words
 
-FESTIVAL_REACH = 12
+FESTIVAL_REACH, THING_REACH = 12, 18
 RULES_OUT: dict[EventKind, frozenset[str]] = {
     "opened": frozenset(("negated", "festival", "district", "reopening")),
-    "moved": frozenset(("negated", "denied")),
+    "moved": frozenset(("negated", "denied", "moves a thing")),
     # These are named in `closings`.
     "closed": frozenset().union(
         # It is not claimed.
-        ("negated", "<2 condition", "<0 rumour", ">0 rumour", "<0 doubt", "<0 question", ">0 question"),
+        ("negated", "<0 condition", "<0 rumour", ">0 rumour", "<0 doubt", "<0 question", ">0 question"),
         # It is taken back.
         ("<2 denial", ">2 denial", "also closed denial", "<0 mistaken", ">2 mistaken", "contradicted"),
         # It is not for good.
-        ("<0 temporary", ">0 temporary", ">first duration", ">first since", ">2 continuing"),
-        ("time of day", "closed for the day", "<0 moving", ">2 moving"),
+        ("<0 temporary", ">0 temporary", "for a time", ">0 continuing"),
+        ("time of day", "<0 moving", ">0 moving"),
         # It is about something else.
-        ("subject another place 0", "subject another place 1", "subject no place 0", "subject is a part"),
-        ("describes another place", "describes none", "branch before False", "<0 beside a landmark"),
+        ("subject another place 0", "subject no place 0", "subject is a part"),
+        ("describes another place", "describes none", "branch before False"),
         (">first many", "<first offer"),
     ),
 }
@@ -35,6 +36,11 @@ def doubts(word: str, wording: Wording, district: str | None) -> Iterator[str]:
         yield "denied"
     if words.FESTIVAL.search(wording.left[-FESTIVAL_REACH:]):
         yield "festival"
+    if words.MOVED_THING.search(wording.left[-THING_REACH:]):
+        yield "moves a thing"
+    # A shop that has yet to move is still at its old address, unless the page goes on to give the new one.
+    if words.MOVE_AHEAD.search(wording.left[-4:]) and OWN_ADDRESS not in wording.right:
+        yield "yet to happen"
     if word == "新店" and district == "新店區":
         yield "district"
     # A shop that comes back from a renovation is no new place.

@@ -18,7 +18,7 @@ from pipelines.records import EventKind
 #: What a written page counts for beside a real one.
 WRITTEN_WEIGHT = 0.15
 #: The cross-validated precision that each threshold must give. A false closing removes a live shop.
-WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.97, "moved": 0.85}
+WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.96, "moved": 0.85}
 #: The chance that a label which was close to a toss-up is wrong.
 DOUBT = 0.35
 

@@ -1,11 +1,13 @@
 """The words around a cue, and their classes, as the short strings whose n-grams the classifier weighs."""
 
+import re
 from typing import NamedTuple
 
 from pipelines.events.contexts import Context
-from pipelines.events.word_classes import CLASSES, OWN_NAME, SCANNER
+from pipelines.events.word_classes import CLASSES, OTHER_NAME, OWN_NAME, SCANNER
 from pipelines.learning.grams import Views
 from pipelines.records import Pair
+from pipelines.taiwan import event_words as words
 
 #: A letter for each class of words, so that a rare word counts like a common one of its class.
 LETTERS = {name: chr(0x100 + at) for at, name in enumerate(dict.fromkeys(CLASSES.values()))}
@@ -37,7 +39,12 @@ def wording_of(context: Context, pair: Pair) -> Wording:
         # Writers call 祥富水產火鍋 plain 祥富.
         if not (opening := name[:2]).isascii():
             left, right = left.replace(opening, OWN_NAME), right.replace(opening, OWN_NAME)
+    left, right = (words.QUOTED.sub(_as_sign, side) for side in (left, right))
     return Wording(left, right, classes_of(left), classes_of(right))
+
+
+def _as_sign(quoted: re.Match[str]) -> str:
+    return OWN_NAME if OWN_NAME in quoted[0] else OTHER_NAME
 
 
 def classes_of(text: str) -> str:

@@ -52,7 +52,7 @@ DATE_FORMS = {
     r"(?:[(（](?P<day>\d\d?)日?[)）][日天]?|(?<![本即])天|(?<=[昨今明])晚|(?<![前後])日|(?<=[今昨明])(?=開幕|開張|啟用|揭牌|正式))",
     "day": r"(?P<day>\d\d?) ?日",
     "distance": rf"{_SPAN}[之以]?(?P<way>[前後])",
-    "past_span": rf"(?:(?P<within>這|近(?=[幾數]))|[前近]){_SPAN}",
+    "past_span": rf"(?:(?P<within>這|近(?=[幾數]))|前|近(?![\d十二三四五]{{2}}|十)){_SPAN}",
     "duration": rf"(?P<near>不到|未滿|還沒|沒滿|將近|快要?|近)?(?<![第每]){_SPAN}(?![份級輕])",
 }
 #: The characters that can stand first and second in a date, to skip the rest quickly.

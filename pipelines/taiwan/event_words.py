@@ -81,7 +81,7 @@ CONTEXT_WORDS = {
     "plain": "驚傳無預警 的 所以 不過 但是 真的 因此 結果 營業 經營 開始 只好 忍痛 當天 消息 人氣 知名 名店 "
     "有名 超過 走過 大家 顧客 客人 臉書 各位 不錯 不同 不到 不用 不管 特別 一直 一下 可以 其實 覺得 知道 "
     "今天 這次 算是 就是 也是 而已 而且 雖然 關係 店面 位置 地址 電話 URL 被迫 最終 黯然 撐不住 撐不下去 "
-    "實體 撐不過 不便 不想 傳統 傳承 傳說 狀態 原因 感覺 主要 還是 特地",
+    "實體 撐不過 不便 不想 傳了 傳到 傳給 傳統 傳承 傳說 狀態 原因 感覺 主要 還是 特地",
 }
 #: Little words, which make no name when they stand alone or at the edge of one.
 PLAIN_CHARACTERS = "了在於也就是但而卻要會到起又還只僅很有和與及這把被說便並且今更個間家來去吃他它一啦囉喔 　"
@@ -140,6 +140,12 @@ FESTIVAL = re.compile(
     r"(?:(?<![春秋午誕人親])節|[特影書畫個聯]展|展覽|嘉年華|燈會|博覽會|大賽|錦標賽|運動會)"
     r"(?:[將於在]|盛大|正式|隆重|熱鬧|[^\w\s，。！,]){0,5}$"
 )
+#: Just before a move, this makes it a thing's, as in 把日本的街景搬到店裡.
+MOVED_THING = re.compile(r"把(?![店總本攤餐]|整[間家]店|工作室|\W)[^，,。！!\n]{1,16}$")
+#: Just before a move, this puts it ahead.
+MOVE_AHEAD = re.compile(r"(?:[會將要]|預計|準備|打算)[^\w，,。！!\n]{0,2}$")
+#: A name in quotation marks.
+QUOTED = re.compile("[「『《][^「『《」』》，。]{2,14}[」』》]")
 #: After a place's name, this makes the subject something that the place has, as in …的頂樓酒吧.
 OWN_PART = r"的(?!老闆|闆娘|業者|店[主長家面]|負責人|經營者|主人|第.代|門市|實體|臉書|粉|官方|最後)\w\w"
 #: What shops also do every night.
@@ -188,6 +194,7 @@ ROAD = re.compile(r"\w\w(?:[路街]|大道)")
 #: A branch, as in 板橋店 and 板橋旗艦店, with what is only a kind of shop left out.
 BRANCH = re.compile(
     r"(\w[^\W本該此小老名商飯酒書麵啡餐品新分間家的開這關閉收料鍋點包當"
-    r"食司物冰茶飲吃回肉服具髮衣鞋花果利體個在到是跟和了有進展好賣鎖艦念首邊])"
+    r"食司物冰茶飲吃回肉服具髮衣鞋花果利體個在到是跟和了有進展好賣鎖艦念首邊"
+    r"說把道完然現得就但而連整些每各全為想看聽問知讓被])"
     r"(?:旗艦|概念|首)?(?:分?店(?![員長裡內主名貓])|門市)"
 )

@@ -50,6 +50,7 @@ def event_of(read):
         (f"{NAME}只營業到月底，謝謝大家。", "closed", "2026-10", "month", True),
         (f"2019年開業的{NAME}已經結束營業。", "closed", None, None, False),
         (f"{NAME}從2019年開業五年後搬遷至長榮路。", "moved", None, None, False),
+        (f"屹立近20年的{NAME}現在搬到長榮路了。", "moved", None, None, False),
         (f"{NAME}今年八月搬到長榮路了。", "moved", "2026-08", "month", False),
     ],
 )
@@ -79,6 +80,10 @@ def test_an_event_comes_with_its_date_and_sentence(event_of, sentence, kind, iso
         "2026台南新開幕餐廳懶人包",
         f"{NAME}不是新開的店。",
         f"{NAME}並沒有搬家。",
+        f"{NAME}把京都的街景搬到店裡。",
+        f"{NAME}之後會搬到離車站更近的地方。",
+        f"{NAME}週日不再營業。",
+        f"{NAME}本日已結束營業。",
         f"{NAME}開店至今也有三十餘年了。",
         "開幕年份：2012",
         "【高雄】巷口甜點二店新開幕囉",
