@@ -40,14 +40,17 @@ def closing_features(owners: Owners, context: Context, word: str) -> list[str]:
     before = [clause[::-1] for clause in read_clauses(context.left, likeness)[:-5:-1]]
     after = read_clauses(context.right, likeness)[:3]
     return [
-        *_doubts(word, context, before, after),
+        *["trades until a date"] * (word.startswith(words.TRADING) and context.right.startswith(DATE)),
+        *_doubts(owners.page.text, word, context, before, after),
         *_side_features("<", before),
         *_side_features(">", after),
         *_topic_features(before, after, words.LEADS_TO_TOPIC.match(context.right) is not None),
     ]
 
 
-def _doubts(word: str, context: Context, before: list[Clause], after: list[Clause]) -> Iterator[str]:
+def _doubts(
+    text: str, word: str, context: Context, before: list[Clause], after: list[Clause]
+) -> Iterator[str]:
     if "not" in before[0][:2]:
         yield "negated"
     if PART_OF_PLACE.search(context.left):
@@ -56,7 +59,8 @@ def _doubts(word: str, context: Context, before: list[Clause], after: list[Claus
         yield "contradicted"
     if FOR_A_TIME.match(context.right):
         yield "for a time"
-    if words.WEEKDAY.search(context.left[-5:]) or (not context.dates and "clock" in before[0] + after[0][:2]):
+    is_one_days = words.ONE_DAY.search(text, max(0, context.cue.start - 4), context.cue.start)
+    if is_one_days or (not context.dates and "clock" in before[0] + after[0][:2]):
         yield "time of day"
     if word in words.DAILY_CLOSINGS and not context.dates and all(map(FOR_GOOD.isdisjoint, before + after)):
         yield "closed for the day"

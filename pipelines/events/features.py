@@ -75,7 +75,7 @@ def _own_features(owners: Owners, context: Context, wording: Wording) -> list[st
     if context.cue.kind == "closed":
         features += closing_features(owners, context, word)
     else:
-        features += doubts(word, wording, owners.pairs[context.owner].address.address.district)
+        features += doubts(word, wording, owners, context.owner)
     return list(dict.fromkeys(features))
 
 

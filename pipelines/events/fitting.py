@@ -1,6 +1,6 @@
 """Fits the cue classifier. Labels belong to places, not cues, so it learns which cue earned each."""
 
-import zlib
+from random import Random
 
 import numpy as np
 from scipy.optimize import minimize
@@ -19,9 +19,9 @@ class Fitting:
         self.bags, self._design = bags, Design(bags)
         self.importance = np.array([bag.weight for bag in bags])
 
-    def cross_validate(self) -> Vector:
+    def cross_validate(self, seed: int = 0) -> Vector:
         """Each bag's chance, from weights fitted without its page or its written pattern."""
-        folds = np.array([zlib.crc32(bag.group.encode()) % FOLDS for bag in self.bags])
+        folds = np.array([Random(f"{seed} {bag.group}").randrange(FOLDS) for bag in self.bags])
         chances = np.zeros(len(self.bags))
         for fold in range(FOLDS):
             surprise = self._surprise(self._design.rows @ self._fit(self.importance * (folds != fold)))

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from pipelines.events.owners import Owners
 from pipelines.events.word_classes import OWN_ADDRESS
 from pipelines.events.wording import LETTERS, Wording
 from pipelines.records import EventKind
 from pipelines.taiwan import event_words as words
 
-FESTIVAL_REACH, THING_REACH = 12, 18
+FESTIVAL_REACH, THING_REACH, AHEAD_REACH, ADDRESS_REACH = 12, 18, 4, 10
 RULES_OUT: dict[EventKind, frozenset[str]] = {
     "opened": frozenset(("negated", "festival", "district", "reopening")),
-    "moved": frozenset(("negated", "denied", "moves a thing")),
+    "moved": frozenset(("negated", "denied", "moves a thing", "yet to happen")),
     # These are named in `closings`.
     "closed": frozenset().union(
         # It is not claimed.
@@ -28,7 +29,7 @@ RULES_OUT: dict[EventKind, frozenset[str]] = {
 }
 
 
-def doubts(word: str, wording: Wording, district: str | None) -> Iterator[str]:
+def doubts(word: str, wording: Wording, owners: Owners, owner: int) -> Iterator[str]:
     """Of an opening or a move."""
     if wording.left.endswith(words.NEGATIONS):
         yield "negated"
@@ -38,10 +39,11 @@ def doubts(word: str, wording: Wording, district: str | None) -> Iterator[str]:
         yield "festival"
     if words.MOVED_THING.search(wording.left[-THING_REACH:]):
         yield "moves a thing"
-    # A shop that has yet to move is still at its old address, unless the page goes on to give the new one.
-    if words.MOVE_AHEAD.search(wording.left[-4:]) and OWN_ADDRESS not in wording.right:
+    # A shop that has yet to move is still at its old address, unless the page gives the new one.
+    has_new_address = owners.former or OWN_ADDRESS in wording.right[:ADDRESS_REACH]
+    if words.MOVE_AHEAD.search(wording.left[-AHEAD_REACH:]) and not has_new_address:
         yield "yet to happen"
-    if word == "新店" and district == "新店區":
+    if word == "新店" and owners.pairs[owner].address.address.district == "新店區":
         yield "district"
     # A shop that comes back from a renovation is no new place.
     if word.startswith("重新") and LETTERS["temporary"] in wording.left_classes:

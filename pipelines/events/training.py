@@ -16,9 +16,12 @@ from pipelines.events.written import written_examples
 from pipelines.records import EventKind
 
 #: What a written page counts for beside a real one.
-WRITTEN_WEIGHT = 0.15
-#: The cross-validated precision that each threshold must give. A false closing removes a live shop.
-WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.96, "moved": 0.85}
+WRITTEN_WEIGHT = 0.075
+#: The cross-validated precision that each threshold must give, with the pairs as labelled. Wrong pairs then
+#: cost about three points. A false closing removes a live shop.
+WANTED_PRECISION: dict[EventKind, float] = {"opened": 0.88, "closed": 0.96, "moved": 0.88}
+#: Cross-validation is repeated with other folds, so that no threshold hangs on how one page fell.
+SPLITS = 3
 #: The chance that a label which was close to a toss-up is wrong.
 DOUBT = 0.35
 
@@ -31,7 +34,8 @@ def train(data: Path, out: Path) -> dict[str, float]:
     bags = typical + bags_of(example for example in real if not example.has_address)
     bags += [bag._replace(weight=WRITTEN_WEIGHT) for bag in bags_of(written_examples(finder))]
     fitting = Fitting(bags)
-    chances, is_event = fitting.cross_validate(), np.array([bag.target > 0.5 for bag in bags])
+    chances = np.array([fitting.cross_validate(split) for split in range(SPLITS)])
+    is_event = np.array([bag.target > 0.5 for bag in bags])
     thresholds: dict[EventKind, float] = {}
     figures: dict[str, float] = {}
     for kind, wanted in WANTED_PRECISION.items():
@@ -70,8 +74,8 @@ def _target(place: PlaceLabel, kind: EventKind) -> float:
 def _threshold(chances: Vector, counts: Vector, events: Vector, wanted: float) -> tuple[float, float, float]:
     """The lowest threshold from one half up that is precise enough, with its precision and recall."""
     for threshold in np.arange(50, 96) / 100:
-        reported = chances >= threshold
-        precision = events[reported].sum() / max(counts[reported].sum(), 1e-9)
+        reported = (chances >= threshold).mean(axis=0)
+        precision = events @ reported / max(counts @ reported, 1e-9)
         if precision >= wanted:
             break
-    return float(threshold), float(precision), float(events[reported].sum() / max(events.sum(), 1e-9))
+    return float(threshold), float(precision), float(events @ reported / max(events.sum(), 1e-9))

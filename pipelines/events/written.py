@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
-from typing import get_args
+from typing import TypeVar, get_args
 
 from pipelines.activities.phrases import Grammar
 from pipelines.addresses.finder import AddressFinder
@@ -14,7 +14,9 @@ SENTENCES = Path(__file__).with_name("sentences.toml")
 PASSAGES = Path(__file__).with_name("passages")
 WRITTEN_ON = date(2024, 10, 14)
 KINDS: dict[str, EventKind] = {kind: kind for kind in get_args(EventKind)}
-PAGES_PER_PATTERN, PAGES_PER_PASSAGE = 12, 2
+PAGES_PER_PATTERN, PAGES_PER_PASSAGE = 24, 4
+
+Source = TypeVar("Source")
 
 
 def read_passages(path: Path) -> Iterator[tuple[EventKind | None, str, str]]:
@@ -41,14 +43,21 @@ def written_examples(finder: AddressFinder) -> Iterator[Example]:
         return Example(pair_up(_page(grammar, text, name, address), places, finder), places, group)
 
     for rule in (*KINDS, *(f"not_{kind}" for kind in KINDS)):
-        for pattern in grammar.rules[rule] * PAGES_PER_PATTERN:
+        for pattern in _seeded(grammar, grammar.rules[rule], PAGES_PER_PATTERN):
             name, road, former = map(grammar.expand, ("{own_shop}", "{road}", "{street_address}"))
             address = grammar.expand(f"台北市中山區{road}(9|47|152)號")
             text = grammar.expand(pattern).format(name=name, own_road=road, address=address, former=former)
             yield example(KINDS.get(rule), name, address, text, pattern)
     passages = [passage for path in sorted(PASSAGES.glob("*.txt")) for passage in read_passages(path)]
-    for kind, name, text in passages * PAGES_PER_PASSAGE:
+    for kind, name, text in _seeded(grammar, passages, PAGES_PER_PASSAGE):
         yield example(kind, name, grammar.expand("{street_address}"), text, text)
+
+
+def _seeded(grammar: Grammar, sources: list[Source], copies: int) -> Iterator[Source]:
+    """Each source has a seed of its own, so that adding one leaves the others' pages as they were."""
+    for source in sources:
+        grammar.random.seed(repr(source))
+        yield from [source] * copies
 
 
 def _page(grammar: Grammar, text: str, name: str, address: str) -> Page:

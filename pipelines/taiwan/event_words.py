@@ -63,7 +63,7 @@ CONTEXT_WORDS = {
     "queue": "排隊 人潮 客滿 生意 熱潮",
     "clock": "每周 到的時候 點半 0點 1點 2點 3點 4點 5點 6點 7點 8點 9點 一點 兩點 三點 四點 五點 六點 七點 "
     "八點 九點 十點 二點 :00 :30 ：00 ：30 早上 上午 中午 下午 晚上 凌晨 傍晚 深夜 半夜 午夜 宵夜 每天 每日 "
-    "每週 每晚 平日 假日 打烊 賣完 售完 提早 營業時間 分鐘 小時 太晚 一早 本日 今日已",
+    "每週 每晚 平日 假日 打烊 賣完 售完 提早 營業時間 分鐘 小時 太晚 一早",
     "headline": "【 [食記] ｜",
     "ceremony": "典禮 儀式 出席 致詞 主持",
     "festival": "節 展 特展 展覽 音樂會 比賽 大賽 錦標賽 運動會 全運會 燈會 市集 嘉年華 博覽會 影展 論壇 "
@@ -148,12 +148,14 @@ MOVE_AHEAD = re.compile(r"(?:[會將要]|預計|準備|打算)[^\w，,。！!\n]
 QUOTED = re.compile("[「『《][^「『《」』》，。]{2,14}[」』》]")
 #: After a place's name, this makes the subject something that the place has, as in …的頂樓酒吧.
 OWN_PART = r"的(?!老闆|闆娘|業者|店[主長家面]|負責人|經營者|主人|第.代|門市|實體|臉書|粉|官方|最後)\w\w"
+#: A cue that starts so and leads to a date is about the whole business, as 賣到 and 服務至 may not be.
+TRADING = ("營業", "營運", "只開", "只做")
 #: What shops also do every night.
 DAILY_CLOSINGS = frozenset(("收攤", "關門", "關店", "閉店", "收店", "收了", "關了", "關閉", "閉館", "休業"))
 #: After a cue, this takes the claim back.
 CONTRADICTION = re.compile(r"\w{0,6}[，,\s](?:但|結果|其實|不過|可是)|\w{0,2}[:：] ?[無否]")
-#: Just before a cue, this makes it a day off, as in 週日不再營業.
-WEEKDAY = re.compile(r"(?<![這本上下])(?:[週周]|星期|禮拜)[一二三四五六日天]就?$")
+#: Just before a cue, this makes it one day's, as in 週日不再營業 and 本日已結束營業.
+ONE_DAY = re.compile(r"(?:(?<![這本上下])(?:[週周]|星期|禮拜)[一二三四五六日天]就?|本日已?|今日已)$")
 #: A title that gathers new places, and one that mixes them with others.
 ROUNDUP = re.compile(
     r"懶人包|盤點|整理|清單|名單|精選|特輯|合集|一次看|一覽|攻略|推薦|排行|TOP|Top"

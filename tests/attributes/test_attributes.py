@@ -167,6 +167,7 @@ def test_brand_and_branch(read, name, brand, branch):
         ("蒲公英拉麵 公園店", "", "ramen_restaurant"),
         ("晨露牙醫診所", "", "dental_clinic"),
         ("蒲公英滷肉飯", "", "taiwanese_restaurant"),
+        ("蒲公英麵舖", "", "taiwanese_restaurant"),
         ("晨露書室", "", "bookstore"),
         ("蒲公英選物", "", "shopping"),
         ("晨露茶行", "", "food_and_beverage_store"),

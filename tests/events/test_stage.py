@@ -99,6 +99,12 @@ def test_look_alikes_are_no_events(event_of, sentence):
     assert event_of(sentence) is None
 
 
+def test_a_move_that_is_ahead_counts_where_the_new_address_follows(read):
+    (event,) = read(f"{NAME}即將搬遷至{ADDRESS}。")
+
+    assert (event.kind, event.planned) == ("moved", True)
+
+
 def test_a_page_is_read_alike_alone_and_in_a_batch():
     finder, reader = AddressFinder(None), EventReader(None)
     sentences = ("上個月新開幕。", "甜點很好吃。", "今年八月搬到長榮路了。", "已經結束營業。")
