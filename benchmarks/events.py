@@ -1,4 +1,4 @@
-"""Measures events apart from pairing: on the dev pages, and on dates and closings that were set aside."""
+"""Measures events on the dev pages, on written pages, and on dates and closings that were set aside."""
 
 import argparse
 from collections import Counter
@@ -8,13 +8,16 @@ from pathlib import Path
 import orjson
 
 from pipelines.addresses.finder import AddressFinder
+from pipelines.events.design import KINDS
 from pipelines.events.details import describe
 from pipelines.events.examples import Example, PlaceLabel, labelled_examples, pair_up
 from pipelines.events.stage import EventReader
 from pipelines.events.written import WRITTEN_ON, read_passages, title_and_body
+from pipelines.mining import Miner
 from pipelines.pages.archives import read_pages
 from pipelines.pages.reader import read_page
-from pipelines.records import Event, Page
+from pipelines.records import Event, Page, RawPage
+from pipelines.settings import MiningSettings
 
 LABELS = Path(__file__).parent / "labels"
 CLOSINGS = ("closings.txt", "more_closings.txt")
@@ -42,6 +45,17 @@ def written_closings(path: Path, finder: AddressFinder) -> Iterator[Example]:
         page = Page("written:", "\n".join(lines), title or name, published=WRITTEN_ON)
         places = [PlaceLabel(names=[name], address=ADDRESS, event=event, date=None)]
         yield Example(pair_up(page, places, finder), places, text)
+
+
+def written_page_outcomes(models: Path | None) -> Iterator[Outcome]:
+    """Whole pages, mined from their HTML. An event counts for the place at its address, whatever its name."""
+    miner = Miner(MiningSettings(models=models))
+    for page in map(orjson.loads, (LABELS / "event_pages.jsonl").read_bytes().splitlines()):
+        (mined,) = miner.mine([RawPage("written:", page["html"].encode(), "text/html; charset=utf-8")])
+        events = {mention.address.street_door: mention.event for mention in mined.mentions}
+        for place in page["places"]:
+            address = miner.finder.parse(place["address"])
+            yield place, events.get(address.street_door) if address else None
 
 
 def outcomes(reader: EventReader, examples: list[Example]) -> list[Outcome]:
@@ -97,7 +111,8 @@ def main() -> None:
     real = outcomes(reader, [example for example in labelled if example.held_out == "closings"])
     written = {name: outcomes(reader, list(written_closings(LABELS / name, finder))) for name in CLOSINGS}
     print("| pairs as labelled | events | others | precision | recall | F1 |\n|---|---|---|---|---|---|")
-    print_row("dev pages", outcomes(reader, dev), ("opened", "closed", "moved"))
+    print_row("dev pages", outcomes(reader, dev), KINDS)
+    print_row("written pages, pairs as mined", list(written_page_outcomes(arguments.models)), KINDS)
     for title, results in (("closings, all", sum(written.values(), real)), ("real", real), *written.items()):
         print_row(title, results, ("closed",))
     press = list(stated_dates(reader, [example for example in labelled if example.held_out == "dates"]))
