@@ -86,9 +86,9 @@ def stated_dates(reader: EventReader, examples: list[Example]) -> Iterator[tuple
         weighed = reader.weigh([example.paired])
         for index, place in enumerate(example.places):
             month, kind = (place["date"] or "")[:7], place["event"]
-            owners, evidence = weighed.get((0, index), (None, {}))
+            layout, evidence = weighed.get((0, index), (None, {}))
             if len(month) == len("2020-01") and example.paired.page.published:
-                event = describe(owners, evidence, kind, reader.models) if kind in evidence else None
+                event = describe(layout, evidence, kind, reader.models) if kind in evidence else None
                 yield month, (event and event.date) or ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pipelines.events.clauses import Clause, Likeness, read_clauses
 from pipelines.events.contexts import Context
-from pipelines.events.owners import Owners
+from pipelines.events.layout import Layout
 from pipelines.events.word_classes import DATE, DURATION, OWN_NAME
 from pipelines.taiwan import event_words as words
 
@@ -33,15 +33,15 @@ FOR_A_TIME = re.compile(f"[了約]?{DURATION}(?![多有]?了)")
 PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
 
 
-def closing_features(owners: Owners, context: Context, word: str) -> list[str]:
+def closing_features(layout: Layout, context: Context, word: str) -> list[str]:
     """< is before the cue and > after it. 0 marks its own clause, 1 the next, and 2 any that is near."""
-    pair = owners.pairs[context.owner]
-    likeness = Likeness([pair.name or "", *pair.aliases], f"{pair.address.text} {owners.page.title[:80]}")
+    pair = layout.pairs[context.owner]
+    likeness = Likeness([pair.name or "", *pair.aliases], f"{pair.address.text} {layout.page.title[:80]}")
     before = [clause[::-1] for clause in read_clauses(context.left, likeness)[:-5:-1]]
     after = read_clauses(context.right, likeness)[:3]
     return [
         *["trades until a date"] * (word.startswith(words.TRADING) and context.right.startswith(DATE)),
-        *_doubts(owners.page.text, word, context, before, after),
+        *_doubts(layout.page.text, word, context, before, after),
         *_side_features("<", before),
         *_side_features(">", after),
         *_topic_features(before, after, words.LEADS_TO_TOPIC.match(context.right) is not None),

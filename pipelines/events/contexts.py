@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pipelines.events.cues import Cue, find_cues, is_wrap
 from pipelines.events.dates import DateMention, find_dates
-from pipelines.events.owners import Owners
+from pipelines.events.layout import Layout
+from pipelines.events.owners import owners_of
 from pipelines.events.word_classes import DATE, DURATION, OTHER_ADDRESS, OTHER_NAME, OWN_ADDRESS, OWN_NAME
 from pipelines.records import EventKind, PairedPage
 from pipelines.taiwan import event_words as words
@@ -47,20 +48,20 @@ class Context:
         return found.iso is not None and int(found.iso[:4]) < news_since
 
 
-def read_contexts(paired: PairedPage) -> tuple[Owners, list[Context]] | None:
+def read_contexts(paired: PairedPage) -> tuple[Layout, list[Context]] | None:
     """None for the many pages that have no place or no cue."""
     cues = find_cues(paired.page.text) if paired.pairs else []
     if not cues:
         return None
-    owners = Owners(paired, cues)
+    layout = Layout(paired, cues)
     contexts, heard = [], set()
     for cue in cues:
-        for owner in owners.of(cue):
+        for owner in owners_of(layout, cue):
             # A title comes again as a heading, a breadcrumb and a caption, and is no surer for that.
             if (wording := (owner, _wording(paired.page.text, cue))) not in heard:
                 heard.add(wording)
-                contexts.append(_context(owners, cue, owner))
-    return owners, contexts
+                contexts.append(_context(layout, cue, owner))
+    return layout, contexts
 
 
 def _wording(text: str, cue: Cue) -> tuple[str, str]:
@@ -68,19 +69,19 @@ def _wording(text: str, cue: Cue) -> tuple[str, str]:
     return before[before.rfind("\n") + 1 :], SITE_NAME.split(after, maxsplit=1)[0]
 
 
-def _context(owners: Owners, cue: Cue, owner: int) -> Context:
-    text = owners.page.text
-    in_title = cue.start < owners.title_end
-    start = max(0 if in_title else owners.title_end, cue.start - LEFT_REACH)
-    end = min(owners.title_end if in_title else len(text), cue.end + RIGHT_REACH)
+def _context(layout: Layout, cue: Cue, owner: int) -> Context:
+    text = layout.page.text
+    in_title = cue.start < layout.title_end
+    start = max(0 if in_title else layout.title_end, cue.start - LEFT_REACH)
+    end = min(layout.title_end if in_title else len(text), cue.end + RIGHT_REACH)
     signs = []
-    for marker in owners.within(start - LEFT_REACH, end):
+    for marker in layout.within(start - LEFT_REACH, end):
         if marker.end > start and (marker.end <= cue.start or marker.start >= cue.end):
             own, other = (OWN_ADDRESS, OTHER_ADDRESS) if marker.is_address else (OWN_NAME, OTHER_NAME)
             signs.append((marker.start, marker.end, own if marker.pair == owner else other))
     dates = [
         found
-        for found in find_dates(text, owners.page.published, start, end)
+        for found in find_dates(text, layout.page.published, start, end)
         if not any(first < found.end and found.start < last for first, last, _ in signs)
         and (found.end <= cue.start or found.start >= cue.end)
     ]
@@ -92,7 +93,7 @@ def _context(owners: Owners, cue: Cue, owner: int) -> Context:
     left, right = _signed(text, start, cue.start, signs), _signed(text, cue.end, end, signs)
     own_dates = _dates_of(text, cue, dates)
     is_in_doubt = own_dates and not own_dates[0].days_ago and cue.kind == "opened"
-    return Context(cue, owner, left, right, own_dates, owners.page_year if is_in_doubt else None)
+    return Context(cue, owner, left, right, own_dates, layout.page_year if is_in_doubt else None)
 
 
 def _signed(text: str, start: int, end: int, signs: list[tuple[int, int, str]]) -> str:

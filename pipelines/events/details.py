@@ -10,7 +10,7 @@ from pipelines.events.bounds import sentence_around
 from pipelines.events.classifier import any_of
 from pipelines.events.contexts import Context
 from pipelines.events.dates import DateMention, find_dates, precision_of
-from pipelines.events.owners import Owners
+from pipelines.events.layout import Layout
 from pipelines.records import Event, EventKind, Span
 from pipelines.taiwan import event_words as words
 from pipelines.taiwan.date_words import AHEAD
@@ -26,9 +26,9 @@ AHEAD_REACH = VISIT_REACH = 16
 class CueSentence:
     """A cue in its sentence. Its activity costs far more than all else, so it is read only when needed."""
 
-    def __init__(self, owners: Owners, chance: float, context: Context, models: Path | None) -> None:
-        self.owners, self.chance, self.context, self.models = owners, chance, context, models
-        self.text, self.cue = owners.page.text, context.cue
+    def __init__(self, layout: Layout, chance: float, context: Context, models: Path | None) -> None:
+        self.layout, self.chance, self.context, self.models = layout, chance, context, models
+        self.text, self.cue = layout.page.text, context.cue
         self.start, self.end = sentence_around(self.text, self.cue.start, self.cue.end)
 
     @cached_property
@@ -50,7 +50,7 @@ class CueSentence:
             return beside[0]
         dates = beside or [
             found
-            for found in find_dates(self.text, self.owners.page.published, self.start, self.cue.start)
+            for found in find_dates(self.text, self.layout.page.published, self.start, self.cue.start)
             if found.is_explicit and self._could_date_cue(found)
         ]
         timed = (found for found in dates if self.fills("time", found.start, found.end))
@@ -61,7 +61,7 @@ class CueSentence:
         label = words.FIRST_DAYS.match(self.text, self.cue.end) and words.VISIT_LABEL.search(self.text)
         if not label or self.cue.kind != "opened":
             return None
-        stated = find_dates(self.text, self.owners.page.published, label.end(), label.end() + VISIT_REACH)
+        stated = find_dates(self.text, self.layout.page.published, label.end(), label.end() + VISIT_REACH)
         found = next((found for found in stated if found.start == label.end()), None)
         return found._replace(iso=found.iso[:7], is_explicit=False) if found and found.iso else None
 
@@ -85,13 +85,13 @@ class CueSentence:
 
     def former_address(self) -> str | None:
         """The nearest address that the page marks as left behind, or the one that the move starts from."""
-        pairs = self.owners.pairs
-        if self.owners.former:
+        pairs = self.layout.pairs
+        if self.layout.former:
             nearest = min(
-                self.owners.former, key=lambda index: abs(pairs[index].address.start - self.cue.start)
+                self.layout.former, key=lambda index: abs(pairs[index].address.start - self.cue.start)
             )
             return pairs[nearest].address.text
-        for marker in self.owners.within(self.start, self.cue.start):
+        for marker in self.layout.within(self.start, self.cue.start):
             is_other_address = marker.is_address and marker.pair != self.context.owner
             if is_other_address and self.fills("location", marker.start, marker.end):
                 return pairs[marker.pair].address.text
@@ -107,13 +107,13 @@ class CueSentence:
 
 
 def describe(
-    owners: Owners, evidence: dict[EventKind, Evidence], kind: EventKind, models: Path | None
+    layout: Layout, evidence: dict[EventKind, Evidence], kind: EventKind, models: Path | None
 ) -> Event:
-    sentences = _credible_sentences(owners, evidence[kind], models)
+    sentences = _credible_sentences(layout, evidence[kind], models)
     dated = _dated(sentences)
     if not dated and kind == "moved":  # The day on which the new door opened.
         openings = [weighed for weighed in evidence.get("opened", ()) if weighed[0] >= CREDIBLE]
-        dated = _dated(_credible_sentences(owners, openings, models)) if openings else None
+        dated = _dated(_credible_sentences(layout, openings, models)) if openings else None
     when, shown = dated or (None, sentences[0])
     iso = when.iso if when else None
     causes = (sentence.cause() for sentence in sentences if kind == "closed")
@@ -130,10 +130,10 @@ def describe(
     )
 
 
-def _credible_sentences(owners: Owners, evidence: Evidence, models: Path | None) -> list[CueSentence]:
+def _credible_sentences(layout: Layout, evidence: Evidence, models: Path | None) -> list[CueSentence]:
     ranked = sorted(evidence, key=lambda weighed: -weighed[0])[:MOST_CUES]
     least = min(CREDIBLE, ranked[0][0])
-    return [CueSentence(owners, chance, context, models) for chance, context in ranked if chance >= least]
+    return [CueSentence(layout, chance, context, models) for chance, context in ranked if chance >= least]
 
 
 def _dated(sentences: list[CueSentence]) -> tuple[DateMention, CueSentence] | None:

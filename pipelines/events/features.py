@@ -8,7 +8,7 @@ from pipelines.events.closings import closing_features
 from pipelines.events.contexts import Context
 from pipelines.events.dates import precision_of
 from pipelines.events.guards import RULES_OUT, doubts
-from pipelines.events.owners import Owners
+from pipelines.events.layout import Layout
 from pipelines.events.wording import TITLE_REACH, Wording, classes_of, wording_of
 from pipelines.taiwan import event_words as words
 
@@ -21,13 +21,13 @@ ORNAMENTS = " 　「」『』【】《》[]"
 NO_ORNAMENTS = str.maketrans("", "", ORNAMENTS)
 
 
-def cue_features(owners: Owners, contexts: list[Context]) -> list[tuple[Context, Reading]]:
+def cue_features(layout: Layout, contexts: list[Context]) -> list[tuple[Context, Reading]]:
     """The reading of each context of a page, leaving out those that cannot be events."""
-    title_classes, readings = classes_of(owners.page.title[:TITLE_REACH]), []
+    title_classes, readings = classes_of(layout.page.title[:TITLE_REACH]), []
     for context in contexts:
-        age, wording = _age(context), wording_of(context, owners.pairs[context.owner])
+        age, wording = _age(context), wording_of(context, layout.pairs[context.owner])
         when = "recent" if age in LATE_AGES else "dated" if context.dates else "undated"
-        features = ["bias", age, *_own_features(owners, context, wording)]
+        features = ["bias", age, *_own_features(layout, context, wording)]
         readings.append(Reading(context.cue.family, when, features, wording.views(title_classes)))
     if len(contexts) > 1:
         _share_facts(contexts, [reading.features for reading in readings])
@@ -59,23 +59,23 @@ def _facts(context: Context, features: list[str]) -> Iterator[str]:
             yield f"also {kind} {doubt}"
 
 
-def _own_features(owners: Owners, context: Context, wording: Wording) -> list[str]:
-    word = owners.page.text[context.cue.start : context.cue.end].replace("\n", "")
+def _own_features(layout: Layout, context: Context, wording: Wording) -> list[str]:
+    word = layout.page.text[context.cue.start : context.cue.end].replace("\n", "")
     left, right = wording.left.rstrip(ORNAMENTS), wording.right[:8].translate(NO_ORNAMENTS)
     features = [
         *(f"={word}", f"{left[-1:]}={word}", f"={word}={right[:1]}"),
         *(f"{left[-1:]}<", f"{left[-2:]}<", f">{right[:1]}", f">{right[:2]}"),
         *(f"{wording.left_classes[-1:]}<<", f">>{wording.right_classes[:1]}"),
-        *_branch_features(owners, context),
-        *_page_features(owners, context),
+        *_branch_features(layout, context),
+        *_page_features(layout, context),
     ]
     if context.dates and (days_ago := context.dates[0].days_ago):
         features += [f"all of {days}" for days in LEAST_AGES if days_ago[0] > days]
         features += [f"some of {days}" for days in MOST_AGES if days_ago[1] > days]
     if context.cue.kind == "closed":
-        features += closing_features(owners, context, word)
+        features += closing_features(layout, context, word)
     else:
-        features += doubts(word, wording, owners, context.owner)
+        features += doubts(word, wording, layout, context.owner)
     return list(dict.fromkeys(features))
 
 
@@ -95,11 +95,11 @@ def _age(context: Context) -> str:
     return f"age {bisect(AGE_STEPS, (fewest + most) / 2)}"
 
 
-def _branch_features(owners: Owners, context: Context) -> Iterator[str]:
+def _branch_features(layout: Layout, context: Context) -> Iterator[str]:
     """Whether a branch or a road that is named beside the cue is this place's."""
-    pair = owners.pairs[context.owner]
-    if words.BRANCHING.search(owners.page.text, max(0, context.cue.start - 8), context.cue.end + 12):
-        yield f"branches, is one {bool(words.BRANCH.search(f'{pair.name} {owners.page.title[:80]}'))}"
+    pair = layout.pairs[context.owner]
+    if words.BRANCHING.search(layout.page.text, max(0, context.cue.start - 8), context.cue.end + 12):
+        yield f"branches, is one {bool(words.BRANCH.search(f'{pair.name} {layout.page.title[:80]}'))}"
     for label, found in (
         ("branch before", words.BRANCH.findall(context.left[-16:])[-1:]),
         ("branch after", words.BRANCH.findall(context.right[:10])),
@@ -107,17 +107,17 @@ def _branch_features(owners: Owners, context: Context) -> Iterator[str]:
         ("road after", words.ROAD.findall(context.right[:14])),
     ):
         if found:
-            yield f"{label} {found[0][:2] in f'{pair.name} {pair.address.text} {owners.page.title}'}"
+            yield f"{label} {found[0][:2] in f'{pair.name} {pair.address.text} {layout.page.title}'}"
 
 
-def _page_features(owners: Owners, context: Context) -> list[str]:
+def _page_features(layout: Layout, context: Context) -> list[str]:
     # In a list, each entry is the subject of its own part.
-    start, is_subject = context.cue.start, owners.is_list or context.owner in owners.in_title
-    nearby = [marker for marker in owners.within(start - 150, start + 100) if marker.pair == context.owner]
+    start, is_subject = context.cue.start, layout.is_list or context.owner in layout.in_title
+    nearby = [marker for marker in layout.within(start - 150, start + 100) if marker.pair == context.owner]
     in_name = f"in name {any(marker.start <= start < marker.end for marker in nearby)}"
-    if owners.is_headline(context.cue):
+    if layout.is_headline(context.cue):
         return ["in title", f"in title, named {is_subject}", in_name]
-    opening = owners.entries.get(context.owner, owners.headline)[0] if owners.is_list else owners.headline[1]
+    opening = layout.entries.get(context.owner, layout.headline)[0] if layout.is_list else layout.headline[1]
     return [
         f"early {start - opening < 500}",
         f"named in title {is_subject}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipelines.events.owners import Owners
+from pipelines.events.layout import Layout
 from pipelines.events.word_classes import OWN_ADDRESS
 from pipelines.events.wording import LETTERS, Wording
 from pipelines.records import EventKind
@@ -29,7 +29,7 @@ RULES_OUT: dict[EventKind, frozenset[str]] = {
 }
 
 
-def doubts(word: str, wording: Wording, owners: Owners, owner: int) -> Iterator[str]:
+def doubts(word: str, wording: Wording, layout: Layout, owner: int) -> Iterator[str]:
     """Of an opening or a move."""
     if wording.left.endswith(words.NEGATIONS):
         yield "negated"
@@ -40,10 +40,10 @@ def doubts(word: str, wording: Wording, owners: Owners, owner: int) -> Iterator[
     if words.MOVED_THING.search(wording.left[-THING_REACH:]):
         yield "moves a thing"
     # A shop that has yet to move is still at its old address, unless the page gives the new one.
-    has_new_address = owners.former or OWN_ADDRESS in wording.right[:ADDRESS_REACH]
+    has_new_address = layout.former or OWN_ADDRESS in wording.right[:ADDRESS_REACH]
     if words.MOVE_AHEAD.search(wording.left[-AHEAD_REACH:]) and not has_new_address:
         yield "yet to happen"
-    if word == "新店" and owners.pairs[owner].address.address.district == "新店區":
+    if word == "新店" and layout.pairs[owner].address.address.district == "新店區":
         yield "district"
     # A shop that comes back from a renovation is no new place.
     if word.startswith("重新") and LETTERS["temporary"] in wording.left_classes:

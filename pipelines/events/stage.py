@@ -8,14 +8,14 @@ from pipelines.events.classifier import CueClassifier, any_of
 from pipelines.events.contexts import read_contexts
 from pipelines.events.details import Evidence, describe
 from pipelines.events.features import cue_features
-from pipelines.events.owners import Owners
+from pipelines.events.layout import Layout
 from pipelines.records import Event, EventKind, PairedPage
 
 
 class Weighed(NamedTuple):
     """A pair's cues by kind, with the chance that each states an event."""
 
-    owners: Owners
+    layout: Layout
     evidence: dict[EventKind, Evidence]
 
 
@@ -25,19 +25,19 @@ class EventReader:
 
     def __call__(self, batch: Sequence[PairedPage]) -> list[list[Event | None]]:
         events: list[list[Event | None]] = [[None] * len(paired.pairs) for paired in batch]
-        for (page, pair), (owners, evidence) in self.weigh(batch).items():
+        for (page, pair), (layout, evidence) in self.weigh(batch).items():
             if kind := self._kind(evidence):
-                events[page][pair] = describe(owners, evidence, kind, self.models)
+                events[page][pair] = describe(layout, evidence, kind, self.models)
         return events
 
     def weigh(self, batch: Sequence[PairedPage]) -> dict[tuple[int, int], Weighed]:
         """Each pair that has a cue, under the positions of its page and itself."""
         pages = [(page, *read) for page, read in enumerate(map(read_contexts, batch)) if read]
-        cues = [(page, owners, *cue) for page, owners, found in pages for cue in cue_features(owners, found)]
+        cues = [(page, layout, *cue) for page, layout, found in pages for cue in cue_features(layout, found)]
         chances = self.classifier.probabilities([reading for *_, reading in cues])
         weighed: dict[tuple[int, int], Weighed] = {}
-        for (page, owners, context, _), chance in zip(cues, chances, strict=True):
-            evidence = weighed.setdefault((page, context.owner), Weighed(owners, {})).evidence
+        for (page, layout, context, _), chance in zip(cues, chances, strict=True):
+            evidence = weighed.setdefault((page, context.owner), Weighed(layout, {})).evidence
             evidence.setdefault(context.cue.kind, []).append((chance, context))
         return weighed
 
