@@ -48,6 +48,7 @@ MARKUP = {
     "deep, within the limit": lambda size: (
         run_of("<div>", size // 50) + run_of("<p>麵</x>", size // 2) + SHOP
     ),
+    "openings in many sidebars": lambda size: SHOP + numbered("<nav>第{}間上週新開幕</nav>", size),
     "deep headings": lambda size: run_of("<h1><nav>", size // 50) + SHOP + run_of("麵", size),
     "deep <pre>": lambda size: run_of("<pre>\n麵", size // 10) + SHOP,
     "deep tables": lambda size: run_of("<table><td>", size // 2) + SHOP,

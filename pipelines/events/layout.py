@@ -1,6 +1,7 @@
 """Where a page's places stand, and what parts it has: its title, its entries and its furniture."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ class Layout:
         self.headline = next((span for span in headlines if self.within(*span)), headlines[0])
         self._title_heading = asides.title_heading(self.page)
         mastheads = [asides.masthead(self.page, self._title_heading)] if self._title_heading else []
-        self._furniture = mastheads + self.page.furniture
+        self._furniture = self._without_addresses(mastheads + self.page.furniture)
         self.in_title = {marker.pair for marker in self.within(*self.headline)}
 
     def within(self, start: int, end: int) -> list[Marker]:
@@ -59,9 +60,7 @@ class Layout:
         """In the page's title or, as each entry of a list is a small page, in an entry's heading or link."""
         if cue.start < self.title_end or holds(self.headline, cue):
             return True
-        return self.is_list and bool(
-            self.page.link_at(cue.start) or any(holds(heading[:2], cue) for heading in self.page.headings)
-        )
+        return self.is_list and bool(self.page.link_at(cue.start) or _any_holds(self.page.headings, cue))
 
     def is_in_title(self, cue: Cue) -> bool:
         return cue.start < self.title_end or (
@@ -70,10 +69,7 @@ class Layout:
 
     def is_furniture(self, cue: Cue) -> bool:
         """In a menu, a sidebar or a footer, unless that is where the place's address is."""
-        return any(
-            holds(span, cue) and not any(marker.is_address for marker in self.within(*span))
-            for span in self._furniture
-        )
+        return _any_holds(self._furniture, cue)
 
     @cached_property
     def entries(self) -> dict[int, Span]:
@@ -87,6 +83,17 @@ class Layout:
     def allusions(self) -> Allusions:
         return Allusions({index: self.pairs[index] for index in self.likely})
 
+    def _without_addresses(self, spans: list[Span]) -> list[Span]:
+        """In order, less those that lie inside another."""
+        addresses = [marker.start for marker in self.markers if marker.is_address] if spans else []
+        kept: list[Span] = []
+        for start, end in sorted(spans):
+            if (not kept or end > kept[-1][1]) and bisect_left(addresses, start) == bisect_left(
+                addresses, end
+            ):
+                kept.append((start, end))
+        return kept
+
     def _is_former(self, pair: Pair) -> bool:
         text = self.page.text
         return any(
@@ -98,3 +105,9 @@ class Layout:
 
 def holds(span: Span, cue: Cue) -> bool:
     return span[0] <= cue.start < span[1]
+
+
+def _any_holds(spans: Sequence[tuple[int, ...]], cue: Cue) -> bool:
+    """`spans` are in order, each with its start and end first."""
+    opened = bisect_left(spans, (cue.start + 1,))
+    return opened > 0 and cue.start < spans[opened - 1][1]
