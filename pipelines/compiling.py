@@ -1,6 +1,7 @@
 # mypy: allow-untyped-calls
 """Compiles inner loops with Numba on first use, and keeps the machine code for later runs."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -49,6 +50,8 @@ class _Cache(FunctionCache):
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):
             super().save_overload(sig, data)
+        # Compiling leaves cycles by the megabyte, and mining has paused the collector.
+        gc.collect(1)
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # Numba watches the loop's own file alone, and its cache outlives an upgrade.
