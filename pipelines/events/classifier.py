@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -42,25 +42,19 @@ class CueClassifier:
     gram_weights: dict[EventKind, NDArray[np.float32]]
     #: The confidence from which an event of each kind is reported.
     thresholds: dict[EventKind, float]
-    _summed: dict[tuple[str, str], dict[str, float]] = field(default_factory=dict, repr=False, compare=False)
 
     def probabilities(self, readings: Sequence[Reading]) -> list[float]:
         """The chance that each cue states an event of its kind about its owner."""
-        scores = np.array(
-            [sum(filter(None, map(self._table(cue).get, cue.features))) for cue in readings], float
-        )
+        scores = np.array(list(map(self._named_score, readings)), float)
         kinds = [cue.kind for cue in readings]
         for kind in set(kinds):
             rows = [row for row, own in enumerate(kinds) if own == kind]
             scores[rows] += hash_grams([readings[row].views for row in rows]).scores(self.gram_weights[kind])
         return [1 / (1 + math.exp(-score)) for score in scores.tolist()]
 
-    def _table(self, cue: Reading) -> dict[str, float]:
-        """Both tables as one, which halves the look-ups."""
-        if (key := (cue.family, cue.when)) not in self._summed:
-            first, second = self.weights[cue.family], self.weights.get(cue.timing, {})
-            self._summed[key] = first | {name: first.get(name, 0) + weight for name, weight in second.items()}
-        return self._summed[key]
+    def _named_score(self, cue: Reading) -> float:
+        tables = self.weights[cue.family], self.weights.get(cue.timing, {})
+        return sum(sum(filter(None, map(table.get, cue.features))) for table in tables)
 
     def save(self, folder: Path) -> None:
         names = sorted({name for weights in self.weights.values() for name in weights})

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
-
 from pipelines.records import EventKind
 from pipelines.taiwan.cue_words import CUE_FAMILIES, NEEDS_TIME, NOT_CUES, TIME_BEFORE_CUE
+from pipelines.word_search import WordSearch
 
 #: Cues after this many on a page are not read.
 MAX_CUES = 500
@@ -21,12 +20,8 @@ def _spellings(listed: str) -> list[str]:
     ]
 
 
-FAMILIES = [(word, family) for family, (_, words) in CUE_FAMILIES.items() for word in _spellings(words)]
-SCANNER = AhoCorasick(
-    [word for word, _ in FAMILIES] + _spellings(NOT_CUES),
-    matchkind=MatchKind.LeftmostLongest,
-    implementation=Implementation.DFA,
-)
+FAMILY_OF = {word: family for family, (_, words) in CUE_FAMILIES.items() for word in _spellings(words)}
+SEARCH = WordSearch([*FAMILY_OF, *_spellings(NOT_CUES)])
 
 
 class Cue(NamedTuple):
@@ -43,11 +38,11 @@ def is_wrap(text: str, line_end: int) -> bool:
 
 def find_cues(text: str) -> list[Cue]:
     cues = []
-    for index, start, end in SCANNER.find_matches_as_indexes(text):
-        if index < len(FAMILIES) and ("\n" not in text[start:end] or is_wrap(text, text.index("\n", start))):
-            family = FAMILIES[index][1]
-            if family == NEEDS_TIME and not TIME_BEFORE_CUE.search(text, max(0, start - TIME_REACH), start):
-                continue
+    for word, start, end in SEARCH.find(text):
+        family = FAMILY_OF.get(word)
+        if not family or ("\n" in word and not is_wrap(text, text.index("\n", start))):
+            continue
+        if family != NEEDS_TIME or TIME_BEFORE_CUE.search(text, max(0, start - TIME_REACH), start):
             cues.append(Cue(start, end, family, CUE_FAMILIES[family][0]))
             if len(cues) == MAX_CUES:
                 break

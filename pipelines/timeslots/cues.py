@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Literal, NamedTuple, get_args
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
-
 from pipelines.records import TimeSlot
+from pipelines.word_search import WordSearch
 
 SLOTS: tuple[TimeSlot, ...] = get_args(TimeSlot)
 #: Arrays hold a slot as its position in SLOTS, and these two after it.
@@ -77,18 +76,12 @@ class CueFinder:
             meanings |= dict.fromkeys(words.meals[slot].split(), ("meal", index))
         meanings |= dict.fromkeys(words.not_times.split())
         self._meanings = meanings
-        self._words = AhoCorasick(
-            list(meanings), MatchKind.LeftmostLongest, store_patterns=True, implementation=Implementation.DFA
-        )
+        self._words = WordSearch(list(meanings))
 
     def find(self, text: str) -> list[Cue]:
         """In order. The ends of a range, as in opening hours, are left out."""
         cues: list[Cue] = []
-        end = 0
-        # Asked for offsets, the matcher would first work out that of every byte in the text.
-        for word in self._words.find_matches_as_strings(text):
-            start = text.index(word, end)
-            end = start + len(word)
+        for word, start, end in self._words.find(text):
             match self._meanings[word]:
                 case "hour", hour if _follows_part(text, cues, start) or _is_an_hour(text, start, end):
                     _add_hour(text, cues, start, end, hour)
