@@ -58,6 +58,11 @@ class Page:
     #: Every JSON-LD object that has an address, with the line `name<TAB>address` added to `text` for it.
     json_ld: list[tuple[Span, dict[str, Any]]] = field(default_factory=list)
 
+    @property
+    def body_end(self) -> int:
+        """Where the shown text ends, and the lines added for JSON-LD begin."""
+        return self.json_ld[0][0][0] if self.json_ld else len(self.text)
+
     def link_at(self, offset: int) -> Span | None:
         """The text of the link to a page that `offset` lies in. A card's link spans several lines."""
         passed = bisect_right(self.link_edges, offset)
@@ -78,6 +83,10 @@ class Pair:
     name_spans: list[Span]
     #: The part of the page that is about this place: all of it, or one entry of a list.
     section: Span
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.aliases] if self.name else []
 
 
 @dataclass(slots=True)

@@ -30,11 +30,11 @@ class Ownership:
     def __init__(self, paired: PairedPage) -> None:
         page = self._page = paired.page
         self._pairs = paired.pairs
-        json_ld = page.json_ld[0][0][0] if page.json_ld else len(page.text)
+        body_end = page.body_end
         claimants: dict[Span, list[int]] = {}
         for index, pair in enumerate(self._pairs):
             for statement in pair.statements:
-                if statement.start < json_ld:
+                if statement.start < body_end:
                     # Shops share addresses, so a statement is for the one whose section or name leads to it.
                     claiming = claimants.setdefault((statement.start, statement.end), [])
                     if _claims(pair, statement.start):

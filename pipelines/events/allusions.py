@@ -16,7 +16,7 @@ class Allusions:
     def __init__(self, pairs: dict[int, Pair]) -> None:
         bearers: dict[str, set[int]] = {}
         for index, pair in pairs.items():
-            for name in filter(None, (pair.name, *pair.aliases)):
+            for name in pair.names:
                 for found in filter(None, (stem.search(name) for stem in STEMS)):
                     if found[0] not in CLASSES and found[0] not in pair.address.text:
                         bearers.setdefault(found[0], set()).add(index)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from operator import add
 
-from pipelines.events.word_classes import CLASS_OF, SCANNER
+from pipelines.events.word_classes import CLASSES, SCANNER
 from pipelines.taiwan.event_words import PLAIN_CHARACTERS
 
 Clause = list[str]
@@ -40,13 +40,13 @@ def read_clauses(text: str, likeness: Likeness) -> list[Clause]:
     """Besides the listed classes: `named` for what looks like another name, `unknown` for other words."""
     clauses: list[Clause] = [[]]
     text, run_start, previous = PAUSE.sub("，", text), 0, ""
-    for index, start, end in SCANNER.find_matches_as_indexes(text + "\n"):
-        name, clause = CLASS_OF[index], clauses[-1]
+    for word, start, end in SCANNER.find(text + "\n"):
+        name, clause = CLASSES[word], clauses[-1]
         if start - run_start > 1 and LETTER.search(text, run_start, start):
             clause += _classes_of_run(text[run_start:start], previous, name, likeness)
         if name == "break":
             clauses.append([])
-        elif name == "trade" and end - start > 1 and likeness.classify(text[start:end]):
+        elif name == "trade" and len(word) > 1 and likeness.classify(word):
             clause.append("own trade")
         elif name == "neighbour" and clause and clause[-1] in LANDMARKS:
             clause.append("beside a landmark")

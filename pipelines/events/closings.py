@@ -36,7 +36,7 @@ PART_OF_PLACE = re.compile(rf"{OWN_NAME}[」』]?{words.OWN_PART}[\w{DATE}]*$")
 def closing_features(layout: Layout, context: Context, word: str) -> list[str]:
     """< is before the cue and > after it. 0 marks its own clause, 1 the next, and 2 any that is near."""
     pair = layout.pairs[context.owner]
-    likeness = Likeness([pair.name or "", *pair.aliases], f"{pair.address.text} {layout.page.title[:80]}")
+    likeness = Likeness(pair.names, f"{pair.address.text} {layout.page.title[:80]}")
     before = [clause[::-1] for clause in read_clauses(context.left, likeness)[:-5:-1]]
     after = read_clauses(context.right, likeness)[:3]
     return [

@@ -58,13 +58,13 @@ def read_contexts(paired: PairedPage) -> tuple[Layout, list[Context]] | None:
     for cue in cues:
         for owner in owners_of(layout, cue):
             # A title comes again as a heading, a breadcrumb and a caption, and is no surer for that.
-            if (wording := (owner, _wording(paired.page.text, cue))) not in heard:
-                heard.add(wording)
+            if (echo := (owner, _echo_key(paired.page.text, cue))) not in heard:
+                heard.add(echo)
                 contexts.append(_context(layout, cue, owner))
     return layout, contexts
 
 
-def _wording(text: str, cue: Cue) -> tuple[str, str]:
+def _echo_key(text: str, cue: Cue) -> tuple[str, str]:
     before, after = text[max(0, cue.start - ECHO_REACH) : cue.start], text[cue.start : cue.end + ECHO_REACH]
     return before[before.rfind("\n") + 1 :], SITE_NAME.split(after, maxsplit=1)[0]
 

@@ -1,6 +1,7 @@
 """Lays labelled cues out as a matrix, and turns its fitted weights into a classifier's tables."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple, get_args
 
@@ -11,6 +12,7 @@ from scipy.sparse import csr_array, hstack
 from pipelines.events.classifier import Reading
 from pipelines.learning.chain import bounds_of
 from pipelines.learning.grams import BUCKETS, hash_grams
+from pipelines.learning.grams_training import as_matrix
 from pipelines.records import EventKind
 from pipelines.taiwan.cue_words import CUE_FAMILIES, PLAIN_FAMILIES
 
@@ -60,9 +62,8 @@ class Design:
     def _grams(self) -> csr_array:
         grams = hash_grams([cue.views for cue in self._cues])
         kinds = np.array([KINDS.index(cue.kind) for cue in self._cues])
-        columns = grams.buckets + BUCKETS * kinds[grams.items]
-        values, rows = (np.tile(part, len(columns)) for part in (grams.values, grams.items))
-        return csr_array((values, (rows, columns.ravel())), shape=(len(kinds), len(KINDS) * BUCKETS))
+        by_kind = replace(grams, buckets=grams.buckets + BUCKETS * kinds[grams.items])
+        return as_matrix(by_kind, len(KINDS) * BUCKETS)
 
     def tables(
         self, fitted: Vector

@@ -73,7 +73,7 @@ class Layout:
 
     @cached_property
     def entries(self) -> dict[int, Span]:
-        return entry_spans(self.page, {index: self.pairs[index] for index in self.likely})
+        return entry_spans(self.page, self._likely_pairs())
 
     @cached_property
     def page_year(self) -> int | None:
@@ -81,16 +81,18 @@ class Layout:
 
     @cached_property
     def allusions(self) -> Allusions:
-        return Allusions({index: self.pairs[index] for index in self.likely})
+        return Allusions(self._likely_pairs())
+
+    def _likely_pairs(self) -> dict[int, Pair]:
+        return {index: self.pairs[index] for index in self.likely}
 
     def _without_addresses(self, spans: list[Span]) -> list[Span]:
         """In order, less those that lie inside another."""
         addresses = [marker.start for marker in self.markers if marker.is_address] if spans else []
         kept: list[Span] = []
         for start, end in sorted(spans):
-            if (not kept or end > kept[-1][1]) and bisect_left(addresses, start) == bisect_left(
-                addresses, end
-            ):
+            holds_address = bisect_left(addresses, start) != bisect_left(addresses, end)
+            if not holds_address and (not kept or end > kept[-1][1]):
                 kept.append((start, end))
         return kept
 

@@ -6,7 +6,7 @@ from pipelines.events import asides
 from pipelines.events.bounds import paragraph_around, sentence_around
 from pipelines.events.cues import Cue
 from pipelines.events.layout import LIKELY_PAIR, LONGEST_NON_LIST, Layout, Marker, holds
-from pipelines.records import Pair, Span
+from pipelines.records import Span
 from pipelines.taiwan import event_words as words
 from pipelines.taiwan.cue_words import PLAIN_FAMILIES, ROUNDUP_FAMILIES
 
@@ -85,7 +85,7 @@ def _nearest(layout: Layout, cue: Cue, markers: list[Marker]) -> list[int]:
 
 def _with_branches(layout: Layout, candidates: list[int]) -> list[int]:
     """A title that names a chain could mean any branch, however the page names each."""
-    chains = tuple(name.partition(" ")[0] for index in candidates for name in _names(layout.pairs[index]))
+    chains = tuple(name.partition(" ")[0] for index in candidates for name in layout.pairs[index].names)
     return [*candidates, *(i for i in layout.likely if (layout.pairs[i].name or "").startswith(chains))]
 
 
@@ -102,7 +102,7 @@ def _claim(layout: Layout, cue: Cue, index: int) -> tuple[int, bool, bool]:
     address = pair.address.address
     county = (address.county or "")[:2].replace("臺", "台")
     # A chain's bare name tells no branch from another.
-    branch = next(filter(words.BRANCH.search, _names(pair)), None)
+    branch = next(filter(words.BRANCH.search, pair.names), None)
     in_body = not layout.is_in_title(cue)
     parts = (pair.address.text, address.road, (address.district or "")[:-1], county, branch)
     echoes = sum(part in nearby for part in parts if part)
@@ -126,7 +126,3 @@ def _is_teaser(layout: Layout, cue: Cue) -> bool:
     return layout.is_list and any(
         holds(span, cue) and span[1] - span[0] < LONGEST_TEASED_ENTRY for span in layout.entries.values()
     )
-
-
-def _names(pair: Pair) -> list[str]:
-    return [pair.name, *pair.aliases] if pair.name else []

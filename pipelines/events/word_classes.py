@@ -1,8 +1,7 @@
 """Finds the words that have a class, among them the signs that stand for a page's places and dates."""
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
-
 from pipelines.taiwan.event_words import CONTEXT_WORDS
+from pipelines.word_search import WordSearch
 
 OWN_NAME, OTHER_NAME, OWN_ADDRESS, OTHER_ADDRESS, DATE, DURATION = "\ue000\ue001\ue002\ue003\ue004\ue005"
 CLASSES = {
@@ -16,5 +15,4 @@ CLASSES = {
     DATE: "date",
     DURATION: "duration",
 }
-CLASS_OF = list(CLASSES.values())
-SCANNER = AhoCorasick(list(CLASSES), matchkind=MatchKind.LeftmostLongest, implementation=Implementation.DFA)
+SCANNER = WordSearch(list(CLASSES))

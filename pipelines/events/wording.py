@@ -35,8 +35,8 @@ class Wording(NamedTuple):
 
 def wording_of(context: Context, pair: Pair) -> Wording:
     left, right = context.left, context.right
-    for name in (pair.name or "", *pair.aliases):
-        # Writers call 祥富水產火鍋 plain 祥富.
+    for name in pair.names:
+        # Writers often call a shop by the first two characters of its name.
         if not (opening := name[:2]).isascii():
             left, right = left.replace(opening, OWN_NAME), right.replace(opening, OWN_NAME)
     left, right = (words.QUOTED.sub(_as_sign, side) for side in (left, right))
@@ -48,4 +48,4 @@ def _as_sign(quoted: re.Match[str]) -> str:
 
 
 def classes_of(text: str) -> str:
-    return "".join(map(LETTER_OF_WORD.__getitem__, SCANNER.find_matches_as_strings(text)))
+    return "".join(map(LETTER_OF_WORD.__getitem__, SCANNER.words(text)))

@@ -27,9 +27,9 @@ def assign_sections(page: Page, pairs: Sequence[Pair], stated_at: Sequence[Span]
     for (start, end), pair in entries:
         openings.append(_opening(text, pair, every_name, floor, start))
         floor = end
-    json_ld = page.json_ld[0][0][0] if page.json_ld else len(text)
+    body_end = page.body_end
     for (_, pair), opening, closing in zip(entries, openings, [*openings[1:], len(text)], strict=True):
-        pair.section = (opening, min(closing, json_ld) if opening < json_ld else closing)
+        pair.section = (opening, min(closing, body_end) if opening < body_end else closing)
 
 
 def _opening(text: str, pair: Pair, every_name: list[Span], floor: int, address_start: int) -> int:

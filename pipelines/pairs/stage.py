@@ -110,8 +110,7 @@ class _Assembler:
 
 def _visible_statement(page: Page, statements: list[AddressMatch], start: int) -> Span:
     """The statement at `start`, unless that is in JSON-LD and the page also shows one."""
-    body_end = page.json_ld[0][0][0] if page.json_ld else len(page.text)
-    if start < body_end or statements[0].start >= body_end:
+    if start < page.body_end or statements[0].start >= page.body_end:
         for match in statements:
             if match.start == start:
                 return match.start, match.end

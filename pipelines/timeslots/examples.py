@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from pipelines.learning.chain import Integers, Scores
-from pipelines.learning.grams import BUCKETS, Grams, hash_grams
+from pipelines.learning.grams import hash_grams
+from pipelines.learning.grams_training import as_matrix
 from pipelines.timeslots.classifiers import Classifiers, Opinions
 from pipelines.timeslots.corpus import Corpus
 from pipelines.timeslots.cues import NO_EVENT, SLOTS, UNKNOWN
@@ -107,12 +108,6 @@ class Examples:
     def _count(self, sentences: Sequence[list[str]]) -> Counts:
         rows, columns = word_positions(sentences, self.vocabulary).astype(np.int32)
         return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(sentences), len(self.vocabulary)))
-
-
-def as_matrix(grams: Grams) -> Counts:
-    lengths = len(grams.buckets)
-    positions = np.tile(grams.items, lengths).astype(np.int32), grams.buckets.ravel().astype(np.int32)
-    return sparse.csr_array((np.tile(grams.values, lengths), positions), (grams.item_count, BUCKETS))
 
 
 def fit_svm(features: Counts, labels: Integers | Mask) -> Scores:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
-
 from pipelines.taiwan.time_words import AFTER_MINUTES, DAY_PARTS, MEALS, NOT_TIMES, WORD_CLASSES
 from pipelines.timeslots.cues import CueFinder, TimeWords
+from pipelines.word_search import WordSearch
 
 LanguageCode = Literal["zh", "ja"]
 HAN_PAIR = re.compile(r"(?=([一-鿿]{2}))")
@@ -36,10 +35,10 @@ def chinese() -> Language:
         for index, words in enumerate(WORD_CLASSES.values())
         for word in words.split()
     }
-    finder = AhoCorasick(list(class_of), MatchKind.LeftmostLongest, implementation=Implementation.DFA)
+    finder = WordSearch(list(class_of))
 
     def grammar(text: str) -> str:
-        return "".join(map(class_of.__getitem__, finder.find_matches_as_strings(text)))
+        return "".join(map(class_of.__getitem__, finder.words(text)))
 
     cues = CueFinder(TimeWords(DAY_PARTS, MEALS, NOT_TIMES, "點時", AFTER_MINUTES))
     return Language(cues, str, grammar, HAN_PAIR.findall)

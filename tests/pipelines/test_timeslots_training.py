@@ -8,11 +8,12 @@ import pytest
 from scipy import sparse
 
 from pipelines.learning.grams import BUCKETS, hash_grams
+from pipelines.learning.grams_training import as_matrix
 from pipelines.pages.sentences import digest
 from pipelines.timeslots import paper
 from pipelines.timeslots.corpus import Corpus, Document, LabelledPost, read_posts
 from pipelines.timeslots.cues import NIGHT, NO_EVENT, UNKNOWN
-from pipelines.timeslots.examples import Examples, as_matrix
+from pipelines.timeslots.examples import Examples
 from pipelines.timeslots.features import read_batch
 from pipelines.timeslots.flow import FAR, flow_evidence
 from pipelines.timeslots.languages import chinese
